@@ -1,0 +1,1 @@
+"""Users' CEL policies, and CRD schemas applied offline."""

@@ -1,0 +1,59 @@
+"""The one declaration from which dispatch, watches, webhook configurations, RBAC and the rule reference derive."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from policies.engine.kinds import Kind
+from policies.engine.review import Review
+from policies.engine.rules import Mutation, Rule, Rules
+from policies.engine.state import Index, Table
+from policies.engine.views import Document, Object, View
+
+
+class Settings(View, forbid_unknown_fields=True):
+    """A family's section of the configuration file. Subclass it to add keys."""
+
+    enabled: bool = True
+
+    def errors(self) -> list[str]:
+        """What is wrong with the values, beyond their types."""
+        return []
+
+
+class Policy(Struct, frozen=True, kw_only=True, eq=False):
+    """How objects of some kinds are judged."""
+
+    # With no kinds, the policy is offered every request, subresources too, and its review's `applies` decides.
+    kinds: Sequence[Kind]
+    view: type[Object]
+    rule_sets: Sequence[Rules[Any]]
+    review: type[Review[Any]] = Review
+    # False keeps the kinds out of the webhook configurations: `check` and the audit still judge them.
+    at_admission: bool = True
+    # For kinds that mostly belong to others: CEL that is true for all that `applies` might accept.
+    # The API server evaluates it, and such an entry always fails open.
+    match_condition: str = ""
+    # A controller creates these objects at each start and tolerates only "already exists", so it must get that.
+    spare_duplicates: bool = False
+    # For a policy without kinds: the webhook `rules` that bring its requests to usher.
+    resource_rules: Sequence[Document] = ()
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [rule for rule_set in self.rule_sets for rule in rule_set.rules]
+
+    @property
+    def mutations(self) -> list[Mutation]:
+        return [mutation for rule_set in self.rule_sets for mutation in rule_set.mutations]
+
+
+class Family(Struct, frozen=True, kw_only=True, eq=False):
+    """Policies that are turned on and off together. The ids of their rules start with `name` and a dot."""
+
+    name: str
+    policies: Sequence[Policy]
+    tables: Sequence[Table[Any]] = ()
+    indexes: Sequence[type[Index]] = ()
+    settings: type[Settings] = Settings

@@ -1,0 +1,108 @@
+"""Turns problems into findings: modes first, then every reason for which a denial is only a warning."""
+
+from collections.abc import Callable, Collection
+
+import msgspec
+
+from policies.engine.config import Config, Mode
+from policies.engine.decision import Decision
+from policies.engine.findings import Finding, Problem, Severity, overlap
+from policies.engine.inspection import Found, inspect
+from policies.engine.kinds import Ref
+from policies.engine.overrides import Override
+from policies.engine.plans import Plan
+from policies.engine.request import Request
+from policies.engine.review import lazy
+from policies.engine.rules import Rule
+from policies.engine.state import State
+from policies.engine.text import printable
+
+_fingerprint = msgspec.json.Encoder(order="deterministic", enc_hook=repr).encode
+
+
+class Weighing(msgspec.Struct, dict=True):
+    request: Request
+    plans: tuple[Plan, ...]
+    state: State
+    config: Config
+    mode: Callable[[Rule], Mode]
+    override: Override | None
+    unconfirmed: Collection[Ref]
+
+    def weigh(self, found: Found, decision: Decision) -> None:
+        findings: dict[Finding, None] = {}
+        for rule, problem in _without_restated(found):
+            mode = self.mode(rule)
+            if mode == "off":
+                continue
+            severity: Severity = "warn"
+            note = ""
+            if mode == "deny" and not problem.warn_only:
+                severity, note = self._weigh_denial(rule, problem, decision)
+            message = f"{problem.message} ({note})" if note else problem.message
+            findings[Finding(rule.id, severity, printable(problem.field), printable(message))] = None
+        decision.findings = sorted(findings, key=lambda finding: finding.severity != "deny")
+
+    def _weigh_denial(self, rule: Rule, problem: Problem, decision: Decision) -> tuple[Severity, str]:
+        if excuse := self._excuse(rule, problem):
+            return "warn", excuse
+        refusal = None
+        if self.override and rule.id in self.override.rule_ids:
+            refusal = self.override.refusal(rule, self.request, self.config.override_groups)
+            if refusal is None:
+                if rule.id not in decision.overridden:
+                    decision.overridden.append(rule.id)
+                return "warn", "overridden"
+        decision.denied = True
+        decision.rests_on += problem.rests_on
+        if self._recreated:
+            decision.rests_on.append(self._recreated)
+        return "deny", refusal or ""
+
+    def _excuse(self, rule: Rule, problem: Problem) -> str | None:
+        if rule.forgives_old and self._earned_by_old and (rule.id, _fingerprint(problem.value)) in self._earned_by_old:
+            return "not refused: the stored object has this too"
+        if not self.state.stale.isdisjoint({*rule.needs, *(ref.kind for ref in problem.rests_on)}):
+            return "not refused: usher's view of the cluster is out of date"
+        if any(ref in self.unconfirmed for ref in problem.rests_on):
+            return "not refused: usher could not confirm it with the API server"
+        if self._recreated and self.state.holds(self._recreated):
+            return "not refused: the object already exists"
+        if self._recreated in self.unconfirmed:
+            return "not refused: the object may already exist"
+        return None
+
+    @lazy
+    def _earned_by_old(self) -> set[tuple[str, bytes]]:
+        """What an update that changes nothing would be denied for. Rules about a change find nothing in one."""
+        if self.request.operation != "UPDATE" or not self.request.old_object:
+            return set()
+        unchanged = msgspec.structs.replace(self.request, object=self.request.old_object)
+        found = inspect(unchanged, self.plans, self.state, self.config, Decision())
+        return {(rule.id, _fingerprint(problem.value)) for rule, problem in found if not problem.warn_only}
+
+    @lazy
+    def _recreated(self) -> Ref | None:
+        """The object itself, if a duplicate CREATE of it must reach the API server's own answer."""
+        request = self.request
+        if request.operation == "CREATE" and request.origin == "admission":
+            for plan in self.plans:
+                if plan.kind and plan.policy.spare_duplicates:
+                    return Ref(plan.kind, (request.namespace, request.name))
+        return None
+
+
+def _without_restated(found: Found) -> Found:
+    """Drop what a schema says of a field that a rule of ours denies in better words."""
+    if not any(rule.backstop for rule, _ in found):
+        return found
+    denied = {
+        problem.field
+        for rule, problem in found
+        if rule.default == "deny" and not (rule.backstop or problem.warn_only) and problem.field
+    }
+    return [
+        (rule, problem)
+        for rule, problem in found
+        if not (rule.backstop and any(overlap(problem.field, field) for field in denied))
+    ]

@@ -1,0 +1,3 @@
+from policies.engine import Family
+
+FAMILY = Family(name="kaito", policies=())

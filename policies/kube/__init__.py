@@ -1,0 +1,1 @@
+"""Kubernetes and Go semantics that several families share."""

@@ -1,0 +1,34 @@
+"""The name formats of Kubernetes."""
+
+import re
+
+_DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
+_dns_label = re.compile(_DNS_LABEL).fullmatch
+_dns_subdomain = re.compile(rf"{_DNS_LABEL}(?:\.{_DNS_LABEL})*").fullmatch
+_segment = re.compile("[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?").fullmatch
+
+SEGMENT_FORM = "at most 63 letters, digits, '-', '_' or '.', starting and ending with a letter or digit"
+QUALIFIED_FORM = f"an optional lower-case DNS prefix with '/', then {SEGMENT_FORM}"
+SUBDOMAIN_FORM = "lower-case letters, digits, '-' and '.', starting and ending with a letter or digit"
+
+
+def is_dns_label(text: str) -> bool:
+    return len(text) <= 63 and _dns_label(text) is not None
+
+
+def is_dns_subdomain(text: str) -> bool:
+    return len(text) <= 253 and _dns_subdomain(text) is not None
+
+
+def is_segment(text: str) -> bool:
+    return _segment(text) is not None
+
+
+def is_qualified_name(text: str) -> bool:
+    """The form of a label key."""
+    prefix, slash, name = text.rpartition("/")
+    return _segment(name) is not None and (not slash or is_dns_subdomain(prefix))
+
+
+def is_label_value(text: str) -> bool:
+    return not text or _segment(text) is not None
