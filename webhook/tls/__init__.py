@@ -1,0 +1,1 @@
+"""Issuing, rotating and reloading certificates."""
