@@ -1,6 +1,6 @@
 """Judges a set of manifests together, as the state that the cluster will end in."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -27,11 +27,12 @@ class Manifest:
         self.group, _, self.version = str(document.get("apiVersion", "")).rpartition("/")
         self.kind_name = str(document.get("kind", ""))
         self.kind: Kind | None = engine.kinds.get((self.group, self.kind_name))
-        metadata = document.get("metadata")
-        metadata = metadata if isinstance(metadata, dict) else {}
+        given = document.get("metadata")
+        metadata = given if isinstance(given, dict) else {}
         written = _text(metadata.get("namespace"))
         actual = written if self.kind is None else (written or namespace) if self.kind.namespaced else ""
-        if actual != written:
+        # A value of the wrong type stays, for validation to report.
+        if actual != written and isinstance(given, dict | None) and isinstance(metadata.get("namespace"), str | None):
             document = {**document, "metadata": {**metadata, "namespace": actual}}
         self.key: Key = (actual, _text(metadata.get("name")))
         self.document = document
@@ -64,17 +65,20 @@ class Manifest:
 
 
 class Judged(msgspec.Struct):
+    # As it was given. The request holds the object after mutation.
     manifest: Manifest
     request: Request
     decision: Decision
 
 
-def state_of(engine: Engine, manifests: Iterable[Manifest], complete: bool = True) -> State:
+def state_of(
+    engine: Engine, manifests: Iterable[Manifest], complete: bool = True, unreadable: Collection[Kind] = ()
+) -> State:
     state = engine.new_state()
     for manifest in manifests:
         manifest.store(state)
     if complete:
-        state.complete.update(engine.kinds.values())
+        state.complete.update(kind for kind in engine.kinds.values() if kind not in unreadable)
     return state
 
 
@@ -86,32 +90,55 @@ def judge_together(
     *,
     complete: bool,
     now: float,
+    unreadable: Collection[Kind] = (),
 ) -> Iterator[Judged]:
-    """One result for each written and then each deleted manifest. Their order does not change a verdict."""
-    before = {manifest.identity: manifest for manifest in stored}
-    changed = {manifest.identity for manifest in (*written, *deleted)}
-    state = state_of(engine, (manifest for key, manifest in before.items() if key not in changed), complete)
-    pending = []
-    for manifest in written:
-        old = before.get(manifest.identity) if manifest.key[1] else None
-        operation: Operation = "UPDATE" if old else "CREATE"
-        applied = Manifest(_over(old.document, manifest.document), engine) if old else manifest
-        mutated = engine.mutate(applied.request(operation, "check", now, old), state)
-        if mutated.document:
-            applied = Manifest(mutated.document, engine)
-        applied.store(state)
-        pending.append((manifest, applied.request(operation, "check", now, old), mutated.crashes))
+    """One result for each written and then each deleted manifest, all judged in the state that they lead to.
+
+    Their order does not change a verdict, but of two manifests for one object the others see the later.
+    """
+    before = {manifest.identity: manifest for manifest in stored if manifest.key[1]}
+    applied = [_over(before.get(manifest.identity), manifest, engine) for manifest in written]
+    after = before | {manifest.identity: manifest for manifest in applied}
     for manifest in deleted:
-        pending.append((manifest, manifest.request("DELETE", "check", now, before.get(manifest.identity)), []))
-    for manifest, request, crashes in pending:
+        after.pop(manifest.identity, None)
+    state = state_of(engine, after.values(), complete, unreadable)
+
+    def request_for(manifest: Manifest) -> Request:
+        old = before.get(manifest.identity)
+        return manifest.request("UPDATE" if old else "CREATE", "check", now, old)
+
+    mutations = [engine.mutate(request_for(manifest), state) for manifest in applied]
+    for index, (manifest, mutated) in enumerate(zip(applied, mutations, strict=True)):
+        if mutated.document:
+            applied[index] = Manifest(mutated.document, engine, manifest.key[0])
+            if after.get(manifest.identity) is manifest:
+                applied[index].store(state)
+    for manifest, request, mutated in zip(written, map(request_for, applied), mutations, strict=True):
         decision = engine.validate(request, state)
-        decision.crashes += crashes
+        decision.crashes += mutated.crashes
         yield Judged(manifest, request, decision)
+    for manifest in deleted:
+        request = manifest.request("DELETE", "check", now, before.get(manifest.identity))
+        yield Judged(manifest, request, engine.validate(request, state))
 
 
-def _over(stored: Document, written: Document) -> Document:
-    """A manifest leaves the stored status alone, and other objects' verdicts may rest on it."""
-    return {**written, "status": stored["status"]} if "status" in stored and "status" not in written else written
+def judge_stored(engine: Engine, manifests: Iterable[Manifest], state: State, now: float) -> Iterator[Judged]:
+    """Audit objects that the state already holds."""
+    for manifest in manifests:
+        request = manifest.request("CREATE", "audit", now)
+        yield Judged(manifest, request, engine.validate(request, state))
+
+
+def _over(stored: Manifest | None, written: Manifest, engine: Engine) -> Manifest:
+    """Applying a manifest leaves the stored status alone, and does not call off a deletion that has begun."""
+    if stored is None:
+        return written
+    kept = {}
+    if "status" in stored.document and "status" not in written.document:
+        kept["status"] = stored.document["status"]
+    if deleted_at := stored.document["metadata"].get("deletionTimestamp"):
+        kept["metadata"] = {**written.document["metadata"], "deletionTimestamp": deleted_at}
+    return Manifest(written.document | kept, engine, written.key[0]) if kept else written
 
 
 def _text(value: Any) -> str:

@@ -17,7 +17,12 @@ def _rule(rule_id: str, default: Severity, summary: str, upstream: str = "") -> 
 FIELD_TYPE = _rule("object.field-type", "deny", "A field that a rule reads has a value of the wrong type.", "schema")
 TOO_LARGE = _rule("object.too-large", "deny", f"The fields that rules read hold more than {MOST_VALUES:,} values.")
 BAD_OVERRIDE = _rule("object.override", "warn", "The override annotation names no rule, or its end is no time.")
-OBJECT_RULES = (FIELD_TYPE, TOO_LARGE, BAD_OVERRIDE)
+APPLY_ORDER = _rule(
+    "object.apply-order",
+    "warn",
+    "With `check --base`: a change is valid as an end state, but is refused in whatever order its objects are applied.",
+)
+OBJECT_RULES = (FIELD_TYPE, TOO_LARGE, BAD_OVERRIDE, APPLY_ORDER)
 
 TOO_MANY_VALUES = Problem("", f"the object holds more than {MOST_VALUES:,} values, too many to judge; split it")
 

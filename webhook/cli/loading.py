@@ -15,7 +15,7 @@ from webhook.cli.extensions import plugin_families, policy_families
 from webhook.cli.reading import read_documents
 
 if TYPE_CHECKING:
-    from webhook.cli.extensions import Crds
+    from policies.custom.crds import Crds
 
 # The reader reports a path that it cannot read, in the same words for every option.
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)

@@ -1,5 +1,7 @@
 """The entry point."""
 
+import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -38,7 +40,7 @@ class _LazyGroup(click.Group):
             return None
         from policies.engine.text import did_you_mean, quoted
 
-        ctx.fail(f"there is no command {quoted(cmd_name)}{did_you_mean(cmd_name, COMMANDS)}")
+        raise click.UsageError(f"there is no command {quoted(cmd_name)}{did_you_mean(cmd_name, COMMANDS)}", ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -68,6 +70,11 @@ def usher() -> None:
 
 
 def main() -> None:
+    if sys.argv[1:2] != ["serve"]:
+        # These runs are short and keep what they build, so looking for cycles would only cost time.
+        gc.disable()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         usher(prog_name="usher")
     except Exception:

@@ -96,7 +96,7 @@ def _json_documents(text: str) -> Iterator[Parsed]:
 
 
 def _check_depth(value: Any) -> None:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MOST_LEVELS + 1):
         level = [
             inner

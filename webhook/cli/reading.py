@@ -12,6 +12,7 @@ from policies.engine.views import Document
 from webhook.cli.errors import CommandError
 from webhook.cli.outline import Outline, outline_of
 from webhook.cli.parsing import Parsed, ParseError, parse
+from webhook.cli.terminal import tracked
 
 STDIN = "<stdin>"
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -48,7 +49,7 @@ def read_paths(paths: Iterable[Path | str], passed_over: list[str] | None = None
     In a folder, what is no manifest is passed over, and the names of such YAML and JSON files go to `passed_over`.
     """
     sources: list[Source] = []
-    for path, named in files_in(paths):
+    for path, named in tracked(list(files_in(paths)), "Reading"):
         file, text = _read(path)
         # A file that does not even parse is still none of our business if nothing in it looks like a manifest.
         documents = _documents(file, text) if named or "apiVersion" in text or "kind" in text else []

@@ -12,7 +12,7 @@ _WORDS: dict[str, Scalar] = {
     for words, value in (("y yes true on", True), ("n no false off", False), ("null ~", None))
     for word in words.split()
     for spelling in (word, word.title(), word.upper())
-} | {"": None}
+}
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(?P<octal>0[0-7]*)|[1-9][0-9]{0,19})")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
@@ -30,8 +30,8 @@ _TAGGED_TYPES = {
 @lru_cache(maxsize=4096)
 def plain(text: str) -> Scalar:
     """The value of a scalar with neither quotes nor tag. Raises ValueError for one that JSON cannot hold."""
-    if text in _WORDS:
-        return _WORDS[text]
+    if not text or text in _WORDS:
+        return _WORDS.get(text)
     if text[0] not in "+-.0123456789":
         return text
     if _NOT_FINITE.fullmatch(text):

@@ -1,0 +1,137 @@
+"""`usher explain`."""
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import msgspec
+
+from policies.engine import Block, Kind
+from policies.engine.batch import Judged, Manifest, judge_stored, judge_together, state_of
+from policies.engine.decision import Crash, Decision
+from policies.engine.engine import Engine
+from policies.engine.text import did_you_mean, listed, quoted
+from webhook.cli import inputs, loading
+from webhook.cli.drawing import drawn
+from webhook.cli.errors import CommandError
+from webhook.cli.formats.text import COLOURS, finding_lines
+from webhook.cli.reading import SUFFIXES
+from webhook.cli.report import Report, Result
+from webhook.cli.terminal import show
+
+
+class _Named(NamedTuple):
+    kind: Kind
+    namespace: str
+    name: str
+
+
+@click.command("explain")
+@click.argument("paths", metavar="PATH... | KIND/NAME", type=loading.PATH, nargs=-1, required=True)
+@inputs.state_option
+@inputs.cluster_option
+@inputs.connection_options
+@loading.config_option
+@loading.policy_option
+def command(
+    paths: tuple[Path, ...],
+    state: tuple[Path, ...],
+    cluster: bool,
+    kubeconfig: Path | None,
+    context: str | None,
+    config: Path | None,
+    policies: tuple[Path, ...],
+) -> None:
+    """Show what an object will do, and why: the clusters it selects, its Nodes, the controllers that start.
+
+    Give manifests, or name an object of --state or --cluster as KIND/NAME or KIND/NAMESPACE/NAME.
+    """
+    inputs.refuse_second_stdin(*paths, *state, *policies, config)
+    connection = inputs.connection_for(cluster, kubeconfig, context)
+    given = inputs.Inputs(loading.load_engine(config, policies))
+    if named := _named(paths[0], given.engine) if len(paths) == 1 else None:
+        judged = _judge_named(named, given, state, connection)
+    else:
+        judged = _judge_files(paths, given, state, connection)
+    report = Report(given.engine, judged, given.sources)
+    show("\n\n".join(map(_explained, report.results)))
+    report.conclude()
+
+
+def _named(path: Path, engine: Engine) -> _Named | None:
+    """An argument is KIND/NAME if it is no file, and does not look like one."""
+    if len(path.parts) not in (2, 3) or path.is_absolute() or os.path.lexists(path) or path.suffix in SUFFIXES:
+        return None
+    word, *namespace, name = path.parts
+    kinds = {
+        spelling.lower(): kind
+        for kind in inputs.judged_kinds(engine)
+        for spelling in (kind.name, kind.plural, kind.resource, f"{kind.name}.{kind.group}")
+    }
+    if word.lower() not in kinds:
+        raise CommandError(f"{path}: no such file, and usher judges no kind {quoted(word)}{did_you_mean(word, kinds)}")
+    return _Named(kinds[word.lower()], "".join(namespace), name)
+
+
+def _judge_files(
+    paths: tuple[Path, ...], given: inputs.Inputs, state: tuple[Path, ...], connection: inputs.Connection | None
+) -> Iterator[Judged]:
+    sources = inputs.read(paths)
+    if connection:
+        given.add_cluster(connection, wanted=given.wanted_for(sources))
+    given.add_state(state)
+    written, stored = given.subjects(sources), given.stored.values()
+    return judge_together(
+        given.engine, written, [], stored, complete=given.complete, now=time.time(), unreadable=given.unreadable
+    )
+
+
+def _judge_named(
+    named: _Named, given: inputs.Inputs, state: tuple[Path, ...], connection: inputs.Connection | None
+) -> Iterator[Judged]:
+    if not (state or connection):
+        raise CommandError(f"to find the {named.kind.name} {quoted(named.name)}, give --state or --cluster")
+    if connection:
+        # Someone who may not list the kind in every namespace may still read the one object.
+        wanted = (named.kind.api_version(), named.kind.name, named.namespace, named.name)
+        given.add_cluster(connection, whole=[named.kind], wanted=[wanted])
+    given.add_state(state)
+    known = state_of(given.engine, given.stored.values(), unreadable=given.unreadable)
+    return judge_stored(given.engine, [_find(named, given)], known, time.time())
+
+
+def _find(named: _Named, given: inputs.Inputs) -> Manifest:
+    """Without a namespace it is the object in the default one, or else the only one of that name."""
+    kind, namespace, name = named
+    of_kind = [m for m in given.stored.values() if m.kind == kind and namespace in ("", m.key[0])]
+    found = {manifest.key[0]: manifest for manifest in of_kind if manifest.key[1] == name}
+    if not found:
+        where = f" in the namespace {quoted(namespace)}" if namespace else ""
+        hint = did_you_mean(name, (manifest.key[1] for manifest in of_kind))
+        raise CommandError(f"there is no {kind.name} {quoted(name)}{where}{hint}")
+    if len(found) > 1 and given.namespace not in found:
+        remedy = f"write {kind.name}/NAMESPACE/{name}"
+        raise CommandError(f"there is a {kind.name} {quoted(name)} in each of {listed(sorted(found))}; {remedy}")
+    return found.get(given.namespace) or next(iter(found.values()))
+
+
+def _explained(result: Result) -> str:
+    decision = result.decision
+    facts = [f"{name}: {msgspec.json.encode(value).decode()}" for name, value in decision.facts().items()]
+    body = drawn([*_blocks(decision), *facts])
+    verdict = click.style(decision.verdict, fg=COLOURS[decision.verdict], bold=True)
+    heading = f"{click.style(result.title, bold=True)}: {'no verdict' if result.undecided else verdict}"
+    return "\n".join(filter(None, [heading, body, *finding_lines(result)]))
+
+
+def _blocks(decision: Decision) -> list[Block]:
+    blocks: list[Block] = []
+    for review in () if decision.oversized else decision.reviews:
+        try:
+            blocks += review.explain()
+        except Exception as error:
+            decision.crashes.append(Crash(f"{type(review).__name__}.explain", error))
+    return blocks
