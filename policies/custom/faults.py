@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from policies.engine.decoding import Mistyped
+
 
 class Fault(NamedTuple):
     field: str
@@ -18,3 +20,7 @@ class DefinitionError(ValueError):
     def __init__(self, faults: Iterable[tuple[int, Fault]]) -> None:
         self.faults = list(faults)
         super().__init__("\n".join(str(fault) for _, fault in self.faults))
+
+
+def mistyped_fault(bad: Mistyped) -> Fault:
+    return Fault(bad.field, f"must be {bad.expected}, not {bad.found}")

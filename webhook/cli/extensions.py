@@ -1,6 +1,7 @@
 """What users add to the built-in families: other packages' families, their own CEL policies, and CRD schemas."""
 
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -51,7 +52,10 @@ def policy_families(paths: Sequence[Path]) -> list[Family]:
 
     sources = read_paths(paths)
     with _located(sources):
-        return [policy_family([source.document for source in sources])]
+        family = policy_family([source.document for source in sources], time.thread_time)
+    if not family.policies:
+        raise CommandError(f"--policy: there is no ValidatingAdmissionPolicy in {', '.join(map(str, paths))}")
+    return [family]
 
 
 def load_crds(paths: Sequence[Path]) -> "Crds":
@@ -60,7 +64,7 @@ def load_crds(paths: Sequence[Path]) -> "Crds":
 
     sources = read_paths(paths)
     with _located(sources):
-        crds = Crds([source.document for source in sources], with_cel=_has_cel())
+        crds = Crds([source.document for source in sources], time.thread_time if _has_cel() else None)
     if paths and not crds.kinds:
         raise CommandError(f"--crds: there is no CustomResourceDefinition in {', '.join(map(str, paths))}")
     return crds
@@ -77,7 +81,7 @@ def _located(sources: Sequence[Source]) -> Iterator[None]:
     try:
         yield
     except DefinitionError as error:
-        lines = (f"{sources[i].file}:{sources[i].line_of(fault.field)}: {fault}" for i, fault in error.faults)
+        lines = (f"{sources[i].place(fault.field)}: {fault}" for i, fault in error.faults)
         raise CommandError("\n".join(lines)) from None
 
 

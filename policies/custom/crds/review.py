@@ -1,0 +1,145 @@
+"""One object against its CRD. Each step leaves out what an earlier one has explained."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from policies.custom.cel.source import scan
+from policies.custom.crds.cel_values import spellings
+from policies.custom.crds.definitions import Validation
+from policies.custom.crds.nodes import Node, Path, nodes, spelled
+from policies.custom.crds.served import Served
+from policies.engine import Object, Problem, Review, Unchecked, lazy
+from policies.engine.text import nearest
+from policies.engine.views import Document
+
+if TYPE_CHECKING:
+    from policies.custom.crds.openapi import Violation
+
+# Of CPU, for all the loops of the CEL rules on one object.
+LOOP_SECONDS = 2.0
+# Looking for the nearest name is slow.
+_MOST_SUGGESTIONS = 100
+
+
+class UnknownField(NamedTuple):
+    parent: Node
+    name: str
+    # The absent field that it most likely misspells.
+    meant: str | None
+
+
+class SchemaReview(Review[Object]):
+    """Each set of CRDs has a subclass that sets `kinds`: the served versions, by group and kind."""
+
+    kinds: Mapping[tuple[str, str], Mapping[str, Served]]
+
+    @property
+    def versions(self) -> Mapping[str, Served]:
+        return self.kinds[self.request.group, self.request.kind]
+
+    @lazy
+    def served(self) -> Served:
+        return self.versions[self.request.version]
+
+    @lazy
+    def _root(self) -> Node:
+        served, old = self.served, self._old_document
+        new = served.with_defaults(self.document)
+        if served.keeps_status_apart:
+            new.pop("status", None)
+            new.update({"status": old["status"]} if old and "status" in old else {})
+        metadata = new.get("metadata")
+        if isinstance(metadata, dict) and not metadata.get("name") and (prefix := metadata.get("generateName")):
+            # Five random characters follow at most 58 of the prefix.
+            metadata["name"] = f"{str(prefix)[:58]}xxxxx"
+        return Node((), served.schema, new, old, served.schema.preserves_unknown)
+
+    @property
+    def _old_document(self) -> Document | None:
+        if not self.request.old_object:
+            return None
+        return self.served.with_defaults(msgspec.json.decode(self.request.old_object))
+
+    @property
+    def _old_is_comparable(self) -> bool:
+        """A stored object of another version is converted first, in a way that only the cluster knows."""
+        old = self._root.old
+        return old is None or old.get("apiVersion") == self.document.get("apiVersion")
+
+    def _is_written(self, path: Path) -> bool:
+        return not (self.served.keeps_status_apart and path[:1] == ("status",))
+
+    @lazy
+    def nodes(self) -> list[Node]:
+        return [node for node in nodes(self._root) if self._is_written(node.path)]
+
+    @lazy
+    def unknown_fields(self) -> list[UnknownField]:
+        found: list[UnknownField] = []
+        for node in self.nodes:
+            schema = node.schema
+            is_closed = schema.type == "object" and not (node.preserving or schema.additional_properties)
+            for name in node.value if is_closed and isinstance(node.value, dict) else ():
+                if name not in schema.properties and self._is_written((*node.path, name)):
+                    absent = [known for known in schema.properties if known not in node.value]
+                    meant = nearest(name, absent, 0.7) if len(found) < _MOST_SUGGESTIONS else None
+                    found.append(UnknownField(node, name, meant))
+        return found
+
+    @lazy
+    def _misspelled(self) -> set[Path]:
+        return {(*field.parent.path, field.meant) for field in self.unknown_fields if field.meant}
+
+    @lazy
+    def violations(self) -> "list[Violation]":
+        found = self.served.openapi.violations(self._root.value)
+        return [one for one in found if self._is_written(one.path) and one.path not in self._misspelled]
+
+    @lazy
+    def _faults_below(self) -> dict[Path, set[str]]:
+        """For each value, the names of the fields in it that have a fault. An empty name is the value itself."""
+        below: dict[Path, set[str]] = {}
+        for path in (*self._misspelled, *(violation.path for violation in self.violations)):
+            names = [""]
+            for depth in reversed(range(len(path) + 1)):
+                below.setdefault(path[:depth], set()).update(names)
+                if names == [""] and depth and isinstance(step := path[depth - 1], str):
+                    names = list(spellings(step))
+        return below
+
+    def cel_outcomes(self, transitions: bool) -> Iterator[Problem | Unchecked]:
+        """Of the rules that compare with the stored object, or of the others."""
+        due = [(node, rules) for node in self.nodes if (rules := _due_rules(node, transitions))]
+        clock = self.served.cel_clock
+        if due and clock is None:
+            yield Unchecked("the schema's CEL rules need CEL, which is not installed; install kube-usher[cel]")
+        elif due and transitions and not self._old_is_comparable:
+            yield Unchecked("the stored object has another version, and only the API server can convert it")
+        elif due and clock:
+            from policies.custom.cel.runtime import Meter
+            from policies.custom.crds.validations import scope_at
+
+            meter = Meter(clock, LOOP_SECONDS)
+            for node, rules in due:
+                scope = scope_at(node, meter)
+                for rule in rules:
+                    if outcome := self.served.cel_rule(rule, node.schema).judge(node, scope):
+                        yield self._unless_explained(node, rule, outcome)
+
+    def _unless_explained(self, node: Node, rule: Validation, outcome: Problem | Unchecked) -> Problem | Unchecked:
+        faulty = self._faults_below.get(node.path, set())
+        if "" in faulty or not faulty.isdisjoint(scan(rule.rule).words):
+            return Unchecked(f"{spelled(node.path) or 'the object'}: a CEL rule reads a field that has another fault")
+        return outcome
+
+
+def _due_rules(node: Node, transitions: bool) -> list[Validation]:
+    return [
+        rule
+        for rule in node.schema.validations
+        if node.value is not None
+        and scan(rule.rule).uses("oldSelf") == transitions
+        and (not transitions or node.old is not None or rule.optional_old_self)
+    ]

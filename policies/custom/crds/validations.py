@@ -1,0 +1,77 @@
+"""`x-kubernetes-validations`: a CRD's own CEL rules."""
+
+import re
+
+from policies.custom.cel.runtime import CompileError, EvaluationError, Meter, Program, Scope
+from policies.custom.cel.source import Source, scan
+from policies.custom.crds.cel_values import cel_value, with_times
+from policies.custom.crds.definitions import Schema, Validation
+from policies.custom.crds.nodes import Node, Path, offence, spelled, step
+from policies.engine import Problem, Unchecked
+from policies.engine.text import quoted
+
+_VARIABLES = ("usher_self", "usher_old")
+# The API server refuses an object for any error in a rule. These are certain to be the object's and not ours.
+_is_the_objects = re.compile(
+    "no such key|index out of bounds|divide by zero|modulus by zero|integer overflow"
+    "|cannot convert string to (int|uint|double)|no Kubernetes quantity"
+).search
+_field_path_steps = re.compile(r"\.([^.\[]+)|\['((?:\\.|[^'\\])*)'\]").findall
+
+
+class CelRule:
+    def __init__(self, validation: Validation, schema: Schema) -> None:
+        self._validation = validation
+        self._schema = schema
+        self._text = " ".join(validation.rule.split())
+        source = scan(validation.rule)
+        self._program = self._compile(source, bool)
+        self._wording = None
+        if validation.message_expression:
+            self._wording = self._compile(scan(validation.message_expression), str)
+
+    def _compile(self, source: Source, result: type) -> Program | CompileError:
+        new, old = (with_times(name, self._schema, source.words) for name in _VARIABLES)
+        if self._validation.optional_old_self:
+            old = f"{_VARIABLES[1]} == null ? optional.none() : optional.of({old})"
+        try:
+            return Program(source, _VARIABLES, result, [("self", scan(new)), ("oldSelf", scan(old))])
+        except CompileError as error:
+            return error
+
+    def judge(self, node: Node, scope: Scope) -> Problem | Unchecked | None:
+        try:
+            if isinstance(self._program, CompileError):
+                raise self._program
+            if scope.evaluate(self._program):
+                return None
+            path, message = self._field(node.path), self._message(scope)
+        except (CompileError, EvaluationError) as error:
+            reason = str(error)[:120]
+            if not (isinstance(error, EvaluationError) and _is_the_objects(reason)):
+                return Unchecked(
+                    f"{spelled(node.path) or 'the object'}: cannot evaluate {quoted(self._text)}: {reason}"
+                )
+            path, message = node.path, f"{self._stated_message} (the rule fails with: {reason})"
+        return Problem(spelled(path), message, offence(node.path, self._text, node.value))
+
+    @property
+    def _stated_message(self) -> str:
+        return " ".join(self._validation.message.split()) or f"fails the schema's rule {quoted(self._text)}"
+
+    def _message(self, scope: Scope) -> str:
+        worded = scope.message(self._wording) if isinstance(self._wording, Program) else None
+        return worded or self._stated_message
+
+    def _field(self, path: Path) -> Path:
+        schema = self._schema
+        for plain, bracketed in _field_path_steps(self._validation.field_path):
+            name = plain or re.sub(r"\\(.)", r"\1", bracketed)
+            path += (step(schema, name),)
+            schema = schema.child(name) or Schema()
+        return path
+
+
+def scope_at(node: Node, meter: Meter) -> Scope:
+    values = cel_value(node.value, node.schema), cel_value(node.old, node.schema, like=node.value)
+    return Scope(dict(zip(_VARIABLES, values, strict=True)), meter)

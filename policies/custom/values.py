@@ -1,0 +1,43 @@
+"""JSON values and patterns, as Go and CEL see them."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Any
+
+INT64 = range(-(2**63), 2**63)
+
+
+def hashable(value: Any) -> Hashable:
+    """A key that is equal where the values are: 1 is 1.0, but is not true."""
+    if isinstance(value, dict):
+        return frozenset((key, hashable(item)) for key, item in value.items())
+    if isinstance(value, list):
+        return tuple(map(hashable, value))
+    if isinstance(value, bytearray):
+        return bytes(value)
+    key: Hashable = (bool, value) if isinstance(value, bool) else value
+    return key
+
+
+def fit_for_cel(value: Any) -> Any:
+    """Go reads a huge integer as a float. The library would cut a string at NUL, so a noncharacter stands in."""
+    if isinstance(value, dict):
+        return {fit_for_cel(key): fit_for_cel(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [fit_for_cel(item) for item in value]
+    if isinstance(value, str):
+        return value.replace("\0", "\uffff")
+    return float(str(value)) if isinstance(value, int) and value not in INT64 else value
+
+
+@lru_cache(maxsize=512)
+def compiled_pattern(pattern: str) -> Any:
+    """The pattern for RE2, or None if it is none."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(pattern, options)
+    except re2.error:
+        return None
