@@ -1,0 +1,103 @@
+"""The value of `--karpenter-node-classes`: the NodeClasses that KAITO creates at each start."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from policies.engine import Kind
+from policies.engine.views import Document
+from policies.kube import names
+
+MANAGED_BY = "karpenter.kaito.sh/managed-by"
+_DEFAULT = "karpenter.kaito.sh/default"
+
+# Linux starts no process with a longer argument.
+_MOST_BYTES = 128 * 1024
+# Far beyond any class, and well within Python's stack.
+_DEEPEST = 100
+_FIELD_TYPES = {"name": (str, "a string"), "default": (bool, "a JSON boolean"), "spec": (dict, "an object")}
+_FORM = '[{"name":"gpu","default":true,"spec":{}}]'
+
+
+class DeclaredClass(NamedTuple):
+    name: str
+    is_default: bool
+    spec: Document | None
+
+    def document(self, kind: Kind) -> Document:
+        """The object that KAITO creates."""
+        labels = {MANAGED_BY: "kaito", _DEFAULT: "true"} if self.is_default else {MANAGED_BY: "kaito"}
+        return class_document(kind, {"name": self.name, "labels": labels}, self.spec)
+
+
+class Fault(NamedTuple):
+    what: str
+    remedy: str
+    # The name in the entry at fault, if that is what is wrong.
+    name: str | None = None
+
+
+class ClassList(NamedTuple):
+    # The entries that can be told apart, by name.
+    classes: dict[str, DeclaredClass]
+    # KAITO exits on any of these.
+    faults: list[Fault]
+
+
+def class_document(kind: Kind, metadata: Document, spec: Document | None) -> Document:
+    document: Document = {"apiVersion": kind.api_version(), "kind": kind.name, "metadata": metadata}
+    return document if spec is None else {**document, "spec": spec}
+
+
+def parse_classes(text: str) -> ClassList:
+    entries = _entries(text)
+    if isinstance(entries, Fault):
+        return ClassList({}, [entries])
+    if mistyped := [fault for entry in entries for fault in _type_faults(entry)]:
+        return ClassList({}, list(dict.fromkeys(mistyped)))
+    classes: dict[str, DeclaredClass] = {}
+    faults = []
+    for entry in entries:
+        name = entry.get("name", "")
+        if not names.is_dns_subdomain(name):
+            faults.append(Fault("has an invalid name", f"use {names.SUBDOMAIN_FORM}", name))
+        elif name in classes:
+            faults.append(Fault("repeats a name", "give each class its own", name))
+        else:
+            classes[name] = DeclaredClass(name, entry.get("default", False), entry.get("spec"))
+    defaults = sum(entry.get("default", False) for entry in entries)
+    if defaults != 1:
+        what = "has several default classes" if defaults else "has no default class"
+        faults.append(Fault(what, 'set "default":true on exactly one'))
+    return ClassList(classes, list(dict.fromkeys(faults)))
+
+
+def _entries(text: str) -> list[Document] | Fault:
+    if len(text) > _MOST_BYTES:
+        return Fault("is longer than the 128 KiB that Linux allows for an argument", "declare fewer classes")
+    try:
+        entries = msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError):
+        return Fault("is not JSON", f"write it as {_FORM}")
+    if not (entries and isinstance(entries, list) and all(isinstance(entry, dict | None) for entry in entries)):
+        return Fault("is no list of one or more objects", f"write it as {_FORM}")
+    if _nests_too_deeply(entries):
+        return Fault(f"nests more than {_DEEPEST} levels deep", f"write it as {_FORM}")
+    # Go matches keys in any case, and reads null as absent.
+    return [{key.lower(): value for key, value in (entry or {}).items() if value is not None} for entry in entries]
+
+
+def _type_faults(entry: Document) -> Iterator[Fault]:
+    for key, (wanted, noun) in _FIELD_TYPES.items():
+        if key in entry and not isinstance(entry[key], wanted):
+            yield Fault(f'has a "{key}" of the wrong type', f"make it {noun}")
+
+
+def _nests_too_deeply(level: list[Any]) -> bool:
+    for _ in range(_DEEPEST):
+        holders = (value.values() if isinstance(value, dict) else value for value in level)
+        level = [inner for holder in holders for inner in holder if isinstance(inner, dict | list)]
+        if not level:
+            return False
+    return True

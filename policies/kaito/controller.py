@@ -1,0 +1,147 @@
+"""What a KAITO container will do at start, as far as its Deployment shows."""
+
+from collections.abc import Mapping
+
+from policies.engine import Kind, lazy
+from policies.engine.text import quoted
+from policies.kaito import history
+from policies.kaito.class_list import ClassList, parse_classes
+from policies.kaito.gate_list import GateList, parse_gates
+from policies.kaito.recognition import WORKSPACE, role_and_tag
+from policies.kaito.releases import KaitoSettings, Release, is_gate_name, release_of
+from policies.karpenter.kinds import CLASS_KINDS
+from policies.kube import goflag
+from policies.kube.deployments import CONTAINERS, Argument, Container, Deployment, command_line
+
+CLOUD_PROVIDER = "CLOUD_PROVIDER"
+GATES = "feature-gates"
+PROVISIONER = "node-provisioner"
+CLASSES = "karpenter-node-classes"
+CLASS_GROUP = "karpenter-node-class-group"
+CLASS_KIND = "karpenter-node-class-kind"
+NO_PROVISIONING = "disableNodeAutoProvisioning"
+
+FIRST_RELEASE = history.COMMON_FLAGS | history.WORKSPACE_FLAGS
+TAKES_VALUE = {
+    **dict.fromkeys((*FIRST_RELEASE, *history.OTHER_VALUE_FLAGS), True),
+    **dict.fromkeys(history.BOOLEAN_FLAGS, False),
+}
+
+
+class Controller:
+    """Every attribute that can be None is None where the object does not show the answer."""
+
+    def __init__(self, container: Container, path: str, role: str, release: Release) -> None:
+        self.container = container
+        self.path = path
+        self.role = role
+        self.release = release
+        self._line = command_line(container, path)
+        # Behind a shell or another wrapper, the arguments are not the manager's.
+        self.is_wrapped = container.program not in ("", "manager")
+        self.parsed = (
+            goflag.Parsed(is_open=True) if self.is_wrapped else goflag.parse(self._line.arguments, TAKES_VALUE)
+        )
+        self.flags = {flag.name: flag for flag in self.parsed.flags}
+
+    def has_flag(self, name: str) -> bool:
+        """Whether the binary defines a flag. One that we do not follow by release is given the benefit."""
+        if name in history.WORKSPACE_FLAGS and self.role != WORKSPACE:
+            return False
+        return name not in FIRST_RELEASE or self.release.is_at_least(FIRST_RELEASE[name])
+
+    def value(self, name: str) -> str | None:
+        """The value of a flag that takes effect. It is empty if the binary has no such flag."""
+        if not self.has_flag(name):
+            return ""
+        if self.parsed.is_open:
+            return None
+        return self.flags[name].value if name in self.flags else history.FLAG_DEFAULTS.get(name, "")
+
+    def field(self, name: str) -> str:
+        """The argument that holds a flag's value, or the list that lacks it."""
+        if name in self.flags:
+            return self.flags[name].valued_in.field
+        only_command = len(self.container.command) > 1 and not self.container.args
+        return f"{self.path}.command" if only_command else f"{self.path}.args"
+
+    def may_quote(self, argument: Argument) -> bool:
+        """Messages reach logs and reports, so they repeat nothing that came from the environment."""
+        return argument.field not in self._substituted
+
+    def quote(self, flag: str, text: object) -> str:
+        """A part of a flag's value, for a message."""
+        hidden = flag in self.flags and not self.may_quote(self.flags[flag].valued_in)
+        return "(text from a variable)" if hidden else quoted(text)
+
+    @lazy
+    def _substituted(self) -> set[str]:
+        written = (*self.container.command[1:], *self.container.args)
+        pairs = zip(self._line.arguments, written, strict=True)
+        return {argument.field for argument, text in pairs if "$(" in text and argument.text != text}
+
+    @lazy
+    def cloud(self) -> str | None:
+        """Empty if the variable is not set."""
+        return self._line.environment.get(CLOUD_PROVIDER, None if self.container.may_import(CLOUD_PROVIDER) else "")
+
+    @lazy
+    def provisioner(self) -> str | None:
+        """Empty where the binary has no choice of provisioner, and None too for a value that it refuses."""
+        value = self.value(PROVISIONER)
+        return value if value in history.PROVISIONERS or not self.has_flag(PROVISIONER) else None
+
+    @lazy
+    def gate_list(self) -> GateList | None:
+        """The ragengine controller defines the flag and never parses it."""
+        text = self.value(GATES) if self.role == WORKSPACE else None
+        return None if text is None else parse_gates(text)
+
+    @lazy
+    def unknown_gates(self) -> list[str]:
+        return [name for name in self.gate_list.values if name not in self.release.gates] if self.gate_list else []
+
+    @lazy
+    def gates(self) -> Mapping[str, bool]:
+        """The gates that are sure, after the defaults and the flag."""
+        if self.gate_list is None or self.gate_list.malformed:
+            return {}
+        # An unknown release may well have the gates that we do not know.
+        written = {
+            name: value
+            for name, value in self.gate_list.values.items()
+            if name in self.release.gates or (self.release.is_unknown and is_gate_name(name))
+        }
+        return {**self.release.gates, **written}
+
+    @lazy
+    def final_gates(self) -> Mapping[str, bool] | None:
+        """All gates after the provisioner has overwritten its own. None too if the command line is refused."""
+        if self.gate_list is None or self.gate_list.malformed or self.provisioner is None:
+            return None
+        lacking = self.unknown_gates or not all(map(self.has_flag, self.flags))
+        if self.parsed.malformed or self.parsed.valueless or (lacking and not self.release.is_unknown):
+            return None
+        if self.provisioner and NO_PROVISIONING in self.gates:
+            return {**self.gates, NO_PROVISIONING: self.provisioner == "byo"}
+        return self.gates
+
+    @lazy
+    def class_kind(self) -> Kind | None:
+        """None too for the class of another provider."""
+        named = (self.value(CLASS_GROUP), self.value(CLASS_KIND))
+        return next((kind for kind in CLASS_KINDS if (kind.group, kind.name) == named), None)
+
+    @lazy
+    def class_list(self) -> ClassList | None:
+        """None too if there is no list, or the controller does not read it."""
+        text = self.value(CLASSES) if self.provisioner == "karpenter" else None
+        return parse_classes(text) if text else None
+
+
+def controllers_in(deployment: Deployment, settings: KaitoSettings) -> list[Controller]:
+    controllers = []
+    for i, container in enumerate(deployment.containers):
+        if (recognised := role_and_tag(container)) and (release := release_of(recognised[1], settings)):
+            controllers.append(Controller(container, f"{CONTAINERS}[{i}]", recognised[0], release))
+    return controllers

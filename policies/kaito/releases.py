@@ -1,0 +1,93 @@
+"""Which release an image is, by the built-in history and the `families.kaito` section of the configuration."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from policies.engine import Settings, View
+from policies.engine.text import quoted
+from policies.kaito import history
+
+NEWEST = history.RELEASES[-1]
+_ORDER = {name: position for position, name in enumerate(history.RELEASES)}
+
+
+class ReleaseSettings(View, forbid_unknown_fields=True):
+    # The built-in release that this one starts from. By default that is itself, or else the newest.
+    like: str = ""
+    gates: dict[str, bool] = {}
+    removed_gates: tuple[str, ...] = ()
+
+
+class KaitoSettings(Settings):
+    # Gates that every release has besides its own, with their defaults.
+    gates: dict[str, bool] = {}
+    # By image tag.
+    releases: dict[str, ReleaseSettings] = {}
+
+    def errors(self) -> list[str]:
+        errors = [
+            f"releases[{tag}].like: {quoted(release.like)} is no built-in release, such as {NEWEST}"
+            for tag, release in self.releases.items()
+            if release.like and release.like.removeprefix("v") not in _ORDER
+        ]
+        gates = [*self.gates, *(gate for release in self.releases.values() for gate in release.gates)]
+        return errors + [f"{quoted(gate)} cannot be the name of a gate" for gate in gates if not is_gate_name(gate)]
+
+
+class Release(NamedTuple):
+    # Empty if the release is unknown. All else is then as in the newest one.
+    name: str
+    # The built-in release whose flags and clouds it has.
+    like: str
+    # With their defaults.
+    gates: Mapping[str, bool]
+
+    @property
+    def is_unknown(self) -> bool:
+        return not self.name
+
+    def is_at_least(self, release: str) -> bool:
+        return _ORDER[self.like] >= _ORDER[release]
+
+    def __str__(self) -> str:
+        return f"KAITO {self.name}" if self.name else f"KAITO {self.like} (assumed for this image)"
+
+
+def is_gate_name(text: str) -> bool:
+    return text != "" and all(char.isalnum() or char in "-_./" for char in text)
+
+
+def release_of(tag: str, settings: KaitoSettings) -> Release | None:
+    """None is a release from before all that the rules judge."""
+    name = tag.removeprefix("v")
+    custom = settings.releases.get(name) or settings.releases.get(f"v{name}")
+    if custom is None and name.startswith(history.UNJUDGED_PREFIXES):
+        return None
+    known = name in _ORDER or custom is not None
+    custom = custom or ReleaseSettings()
+    like = custom.like.removeprefix("v") or (name if name in _ORDER else NEWEST)
+    gates = _gates_of(like) | settings.gates | custom.gates
+    for gate in custom.removed_gates:
+        gates.pop(gate, None)
+    return Release(name if known else "", like, gates)
+
+
+def fate_of(gate: str, release: Release) -> str | None:
+    """When a gate that a release lacks was added or removed."""
+    spans = [(first, last) for name, first, last, _ in history.GATES if name == gate]
+    if not spans:
+        return None
+    first, last = spans[0][0], spans[-1][1]
+    if not release.is_at_least(first):
+        return f"it came in {first}"
+    return f"it was removed after {last}" if last else None
+
+
+@cache
+def _gates_of(release: str) -> dict[str, bool]:
+    return {
+        name: default
+        for name, first, last, default in history.GATES
+        if _ORDER[first] <= _ORDER[release] <= _ORDER[last or NEWEST]
+    }
