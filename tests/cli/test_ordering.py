@@ -1,0 +1,112 @@
+from itertools import permutations
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from policies.engine.batch import Manifest, judge_together
+from tests.cli.shelves import shelf
+from tests.support import ENGINE, NOW, judge, state_with
+from webhook.cli.ordering import judge_order
+
+RULE = "object.apply-order"
+BEFORE = [shelf("a", "a1", "one"), shelf("b", "b1", "two")]
+SWAPPED = [shelf("a", "a1", "two"), shelf("b", "b1", "one")]
+
+
+@pytest.fixture
+def change(results, write):
+    def change(before, after, *options):
+        entries = results("check", write("in.yaml", *after), "--base", write("base.yaml", *before), *options)
+        return {entry["name"]: finding for entry in entries for finding in entry["findings"] if finding["rule"] == RULE}
+
+    return change
+
+
+def test_a_swap_is_warned_of_with_its_two_steps(change):
+    found = change([*BEFORE, shelf("c", "x")], [*SWAPPED, shelf("c", "w")])
+    assert {name: (finding["severity"], finding["field"]) for name, finding in found.items()} == {
+        "a": ("warn", "spec.books[1]"),
+        "b": ("warn", "spec.books[1]"),
+    }
+    assert found["a"]["message"].endswith(
+        'first drop only spec.books[1] ("one") from Shelf default/a, spec.books[1] ("two") from Shelf default/b, '
+        "then apply this change"
+    )
+
+
+def test_a_first_step_that_would_be_refused_is_not_advised(change):
+    message = change([shelf("a", "x"), shelf("b", "w")], [shelf("a", "w"), shelf("b", "x")])["a"]["message"]
+    assert "drop" not in message
+    assert 'kube-usher/override: "shelf.taken"' in message
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        pytest.param(BEFORE, id="no change"),
+        pytest.param([shelf("a", "a1", "one", "two"), shelf("b", "b1")], id="a move"),
+        pytest.param([shelf("a", "a1", "one", "two")], id="a move from a deleted object"),
+        pytest.param([*SWAPPED, shelf("c")], id="the end state is denied"),
+        pytest.param(
+            [shelf("a", "two", annotations={"kube-usher/override": "shelf.taken"}), SWAPPED[1]], id="override"
+        ),
+    ],
+)
+def test_no_warning(change, after):
+    assert change(BEFORE, after) == {}
+
+
+@pytest.mark.parametrize(
+    ("modes", "severities", "status"),
+    [({RULE: "deny"}, ["deny", "deny"], 1), ({RULE: "off"}, [], 0), ({"shelf.taken": "warn"}, [], 0)],
+)
+def test_it_takes_modes(change, usher, write, modes, severities, status):
+    config = write("usher.yaml", {"rules": modes})
+    assert [finding["severity"] for finding in change(BEFORE, SWAPPED, "--config", config).values()] == severities
+    assert usher("check", "in.yaml", "--base", "base.yaml", "--config", config).exit_code == status
+
+
+def hypernode(name, children):
+    members = [("Node", f"under-{name}"), *(("HyperNode", child) for child in children)]
+    return {
+        "apiVersion": "topology.volcano.sh/v1alpha1",
+        "kind": "HyperNode",
+        "metadata": {"name": name},
+        "spec": {"tier": 1, "members": [{"type": t, "selector": {"exactMatch": {"name": n}}} for t, n in members]},
+    }
+
+
+def test_two_spines_that_swap_racks(change):
+    racks = [hypernode("rack-1", []), hypernode("rack-2", [])]
+    before = [*racks, hypernode("spine-a", ["rack-1"]), hypernode("spine-b", ["rack-2"])]
+    found = change(before, [*racks, hypernode("spine-a", ["rack-2"]), hypernode("spine-b", ["rack-1"])])
+    assert list(found) == ["spine-a", "spine-b"]
+    assert 'spec.members[1] ("rack-1") from HyperNode spine-a' in found["spine-a"]["message"]
+
+
+@st.composite
+def forests(draw):
+    names = draw(st.permutations("abcd"))
+    parents = {name: draw(st.sampled_from([*names[:index], None])) for index, name in enumerate(names)}
+    return {name: hypernode(name, [child for child in "abcd" if parents[child] == name]) for name in "abcd"}
+
+
+def passes_in_order(before, after, order):
+    current = dict(before)
+    for name in order:
+        if judge(after[name], current.values(), old=current[name]).denied:
+            return False
+        current[name] = after[name]
+    return True
+
+
+@settings(max_examples=150)
+@given(forests(), forests())
+def test_it_warns_exactly_when_no_permutation_passes(before, after):
+    assume(before != after)
+    stored, written = ([Manifest(document, ENGINE) for document in side.values()] for side in (before, after))
+    results = list(judge_together(ENGINE, written, [], stored, complete=True, now=NOW))
+    judge_order(ENGINE, results, lambda: state_with(before.values()))
+    warned = any(finding.rule == RULE for result in results for finding in result.decision.findings)
+    assert warned != any(passes_in_order(before, after, order) for order in permutations(after))
