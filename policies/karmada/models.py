@@ -1,0 +1,69 @@
+"""A Cluster's resource models: as written, and as Karmada stores them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from operator import attrgetter
+
+from msgspec import Struct, structs
+
+from policies.karmada import resources
+from policies.kube.quantity import MAX_INT64, QuantityText
+
+UNBOUNDED = str(MAX_INT64)
+
+
+class HashableView(Struct, frozen=True, rename="camel", gc=False):
+    """For the parts of a Cluster that rarely change: as a cache key, each is parsed once and then shared."""
+
+
+class Range(HashableView, frozen=True):
+    name: str = ""
+    min: QuantityText = 0
+    max: QuantityText = 0
+
+
+class Model(HashableView, frozen=True):
+    grade: int = 0
+    ranges: tuple[Range, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [each.name for each in self.ranges]
+
+
+_DEFAULT_CPU = ("0", "1", "2", "4", "8", "16", "32", "64", "128", UNBOUNDED)
+_DEFAULT_MEMORY = ("0", "4Gi", "16Gi", "32Gi", "64Gi", "128Gi", "256Gi", "512Gi", "1Ti", UNBOUNDED)
+DEFAULT_MODELS = tuple(
+    Model(grade, (Range("cpu", *cpu), Range("memory", *memory)))
+    for grade, (cpu, memory) in enumerate(zip(pairwise(_DEFAULT_CPU), pairwise(_DEFAULT_MEMORY), strict=True))
+)
+
+
+def standardised(models: Sequence[Model]) -> list[Model]:
+    """Sorted by grade, from 0 and without an upper end, whatever was written there."""
+    result = sorted(models, key=attrgetter("grade"))
+    if result:
+        result[0] = _with_bound(result[0], min="0")
+        result[-1] = _with_bound(result[-1], max=UNBOUNDED)
+    return result
+
+
+def _with_bound(model: Model, **bound: str) -> Model:
+    return Model(model.grade, tuple(structs.replace(each, **bound) for each in model.ranges))
+
+
+class Grades(Struct, frozen=True, eq=False):
+    """What a node of each grade is sure to have free. Clusters with equal models share one instance."""
+
+    minimums: dict[int, dict[str, int]]
+    resources: frozenset[str]
+
+
+@lru_cache(maxsize=1024)
+def grades_of(models: tuple[Model, ...]) -> Grades:
+    minimums = {
+        model.grade: {each.name: resources.in_units(each.name, resources.read(each.min) or 0) for each in model.ranges}
+        for model in standardised(models)
+    }
+    return Grades(minimums, frozenset(name for amounts in minimums.values() for name in amounts))

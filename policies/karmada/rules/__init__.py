@@ -1,0 +1,1 @@
+"""The rules, by the part of an object that they read."""

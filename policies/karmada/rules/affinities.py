@@ -1,0 +1,135 @@
+"""Rules for cluster affinities, wherever they occur, and for tolerations."""
+
+from collections import Counter
+
+from policies.engine import Problem, Problems, Rules
+from policies.engine.text import did_you_mean, quoted
+from policies.karmada.clusters import TAINT_EFFECTS
+from policies.karmada.filters import FIELD_KEYS
+from policies.karmada.placement import BY_CAPACITY, PLACEMENT
+from policies.karmada.review import PolicyReview
+from policies.kube import names
+
+RULES = Rules[PolicyReview]()
+
+_TERMS = f"{PLACEMENT}.clusterAffinities"
+_TOLERATIONS = f"{PLACEMENT}.clusterTolerations"
+_FIELD_OPERATORS = ("In", "NotIn")
+_LONGEST_NAME = 32
+
+
+@RULES.deny("karmada.affinity-conflict", upstream="webhook")
+def affinity_conflict(review: PolicyReview) -> Problems:
+    """A placement has both `clusterAffinity` and `clusterAffinities`."""
+    placement = review.obj.spec.placement
+    if placement.cluster_affinity and placement.cluster_affinities:
+        message = "has both clusterAffinity and clusterAffinities, which Karmada refuses; make the first one more term"
+        yield Problem(PLACEMENT, message)
+
+
+@RULES.deny("karmada.affinity-name", upstream="schema and webhook")
+def affinity_names(review: PolicyReview) -> Problems:
+    """The name of a term in `clusterAffinities` is no label key of at most 32 characters, or is used twice."""
+    terms = review.obj.spec.placement.cluster_affinities
+    if terms:
+        seen = Counter[str]()
+        for i, term in enumerate(terms):
+            yield from _name_problems(f"{_TERMS}[{i}]", term.affinity_name, seen)
+
+
+@RULES.deny("karmada.overflow", upstream="webhook")
+def overflow_groups(review: PolicyReview) -> Problems:
+    """Overflow groups come with a strategy that ignores capacity, follow a term that matches every cluster, or have
+    an invalid or repeated name."""
+    placement = review.obj.spec.placement
+    for i, term in enumerate(placement.cluster_affinities):
+        if not term.overflow_affinities:
+            continue
+        path = f"{_TERMS}[{i}].overflowAffinities"
+        if placement.strategy not in BY_CAPACITY:
+            message = "nothing overflows under a strategy that ignores capacity; use Aggregated or dynamicWeight"
+            yield Problem(path, message, ("strategy", term.affinity_name))
+        if not term.has_criteria:
+            message = "the term matches every cluster, so none is left to overflow to; give it a selector or names"
+            yield Problem(path, message, ("criteria", term.affinity_name))
+        seen = Counter([term.affinity_name])
+        for j, group in enumerate(term.overflow_affinities):
+            yield from _name_problems(f"{path}[{j}]", group.affinity_name, seen)
+
+
+def _name_problems(path: str, name: str, seen: Counter[str]) -> Problems:
+    seen[name] += 1
+    if len(name) > _LONGEST_NAME or not names.is_qualified_name(name):
+        form = f"1 to {_LONGEST_NAME} letters, digits, '-', '_' or '.', starting and ending with a letter or digit"
+        message = f"{quoted(name)} is no valid name, so Karmada refuses the policy; write {form}"
+    elif seen[name] > 1:
+        message = f"{quoted(name)} is used twice, and the scheduler records its choice by name; rename one"
+    else:
+        return
+    yield Problem(f"{path}.affinityName", message, (name, seen[name]))
+
+
+@RULES.deny("karmada.field-selector", upstream="webhook, except in targetCluster")
+def field_selectors(review: PolicyReview) -> Problems:
+    """A field expression has a key other than `provider`, `region` and `zone`, or an operator other than `In` and
+    `NotIn`. In a static weight's `targetCluster` this is a warning."""
+    for path, affinity in review.affinities:
+        for i, each in enumerate(affinity.field_selector.match_expressions if affinity.field_selector else ()):
+            if each.key not in FIELD_KEYS:
+                remedy = did_you_mean(each.key, FIELD_KEYS) or "; use provider, region or zone, or a labelSelector"
+                message = f"{quoted(each.key)} is no field that clusters can be selected by{remedy}"
+                yield _field_problem(path, f"[{i}].key", message, each.key)
+            if each.operator not in _FIELD_OPERATORS:
+                message = f"{quoted(each.operator)} is no operator that Karmada supports on fields; use In or NotIn"
+                yield _field_problem(path, f"[{i}].operator", message, (each.key, each.operator))
+
+
+def _field_problem(affinity: str, below: str, message: str, value: object) -> Problem:
+    path = f"{affinity}.fieldSelector.matchExpressions{below}"
+    return Problem(path, message, value, warn_only=affinity.endswith(".targetCluster"))
+
+
+@RULES.deny("karmada.field-values")
+def field_values(review: PolicyReview) -> Problems:
+    """A field expression can match no cluster: it has no values, or on `provider` or `region` one that is no label
+    value."""
+    for path, affinity in review.affinities:
+        for i, each in enumerate(affinity.field_selector.match_expressions if affinity.field_selector else ()):
+            if each.key not in FIELD_KEYS or each.operator not in _FIELD_OPERATORS:
+                continue
+            if not each.values and (each.key, each.operator) != ("zone", "NotIn"):
+                message = f"{each.key} {each.operator} has no values, so no cluster matches; list one or remove it"
+                yield Problem(f"{path}.fieldSelector.matchExpressions[{i}].values", message, (each.key, each.operator))
+            for value in () if each.key == "zone" else each.values:
+                if not names.is_label_value(value):
+                    message = f"{quoted(value)} is no label value, so no cluster matches; write {names.SEGMENT_FORM}"
+                    yield Problem(
+                        f"{path}.fieldSelector.matchExpressions[{i}].values", message, ("value", each.key, value)
+                    )
+
+
+@RULES.deny("karmada.all-excluded")
+def all_excluded(review: PolicyReview) -> Problems:
+    """Every name in an affinity's `clusterNames` is also in its `exclude`, so it matches no cluster."""
+    for path, affinity in review.affinities:
+        if affinity.exclude and affinity.cluster_names and not affinity.allowed_names:
+            message = "every name in clusterNames is also in exclude, so no cluster matches; take one out of exclude"
+            yield Problem(path, message, sorted(set(affinity.cluster_names)))
+
+
+@RULES.deny("karmada.toleration-operator", upstream="webhook, for Lt and Gt only")
+def toleration_operators(review: PolicyReview) -> Problems:
+    """A cluster toleration has an operator other than `Equal` and `Exists`, so it tolerates nothing."""
+    for i, each in enumerate(review.obj.spec.placement.cluster_tolerations):
+        if each.operator not in ("", "Equal", "Exists"):
+            message = f"{quoted(each.operator)} tolerates no taint on a cluster; use Equal or Exists"
+            yield Problem(f"{_TOLERATIONS}[{i}].operator", message, (each.key, each.operator))
+
+
+@RULES.warn("karmada.toleration-effect")
+def toleration_effects(review: PolicyReview) -> Problems:
+    """A cluster toleration has an effect that no taint on a Cluster can have."""
+    for i, each in enumerate(review.obj.spec.placement.cluster_tolerations):
+        if each.effect and each.effect not in TAINT_EFFECTS:
+            message = f"no taint on a Cluster has the effect {quoted(each.effect)}; use NoSchedule or NoExecute"
+            yield Problem(f"{_TOLERATIONS}[{i}].effect", message)

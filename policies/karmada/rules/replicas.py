@@ -1,0 +1,51 @@
+"""Rules and the one mutation for `spec.placement.replicaScheduling`."""
+
+from collections.abc import Iterator
+
+from policies.engine import Edit, Problem, Problems, Rules
+from policies.karmada.placement import SCHEDULING, WEIGHTS
+from policies.karmada.review import PolicyReview
+
+RULES = Rules[PolicyReview]()
+
+
+@RULES.mutation("karmada.division-preference")
+def default_division_preference(review: PolicyReview) -> Iterator[Edit]:
+    """A policy that divides replicas and has no `replicaDivisionPreference` gets `Weighted`."""
+    scheduling = review.obj.spec.placement.replica_scheduling
+    divides = scheduling is not None and scheduling.replica_scheduling_type in ("", "Divided")
+    if scheduling and divides and scheduling.replica_division_preference is None:
+        yield Edit((*SCHEDULING.split("."), "replicaDivisionPreference"), "Weighted")
+
+
+@RULES.deny("karmada.static-weight", upstream="schema")
+def static_weights(review: PolicyReview) -> Problems:
+    """An entry of `staticWeightList` lacks `targetCluster`, or has no weight of at least 1."""
+    for i, entry in enumerate(review.obj.spec.placement.static_weights):
+        if entry.target_cluster is None:
+            message = "is missing, so the weight is for no cluster; write an affinity such as clusterNames"
+            yield Problem(f"{WEIGHTS}.staticWeightList[{i}].targetCluster", message)
+        if entry.weight is None or entry.weight < 1:
+            written = "missing" if entry.weight is None else entry.weight
+            message = f"is {written}, and Karmada takes only 1 or more; to give a cluster nothing, remove its entry"
+            yield Problem(f"{WEIGHTS}.staticWeightList[{i}].weight", message, (entry.target_cluster, entry.weight))
+
+
+@RULES.warn("karmada.unused-setting")
+def unused_settings(review: PolicyReview) -> Problems:
+    """A setting has no effect under the chosen strategy: a preference or weights under `Duplicated`, weights under
+    `Aggregated`, or a static list beside `dynamicWeight`."""
+    placement = review.obj.spec.placement
+    scheduling = placement.replica_scheduling
+    if scheduling is None or not review.default_scheduler:
+        return
+    strategy, weights = placement.strategy, scheduling.weight_preference
+    if strategy == "Duplicated" and scheduling.replica_division_preference:
+        message = "has no effect: under Duplicated every cluster gets all replicas; remove it or use Divided"
+        yield Problem(f"{SCHEDULING}.replicaDivisionPreference", message)
+    if weights is None:
+        return
+    if strategy in ("Duplicated", "Aggregated") and (weights.static_weight_list or weights.dynamic_weight):
+        yield Problem(WEIGHTS, f"has no effect under {strategy}; remove it, or use Divided with Weighted")
+    elif weights.static_weight_list and weights.dynamic_weight:
+        yield Problem(f"{WEIGHTS}.staticWeightList", "has no effect beside dynamicWeight; remove one of them")
