@@ -28,11 +28,11 @@ def per_node(grades: Grades, requests: Requests) -> tuple[int, ...]:
     return tuple(_fitting(minimums, requests, _PODS_PER_NODE) for minimums in grades.minimums.values())
 
 
-def unmodelled(capacity: Capacity | None, requests: Requests) -> list[str]:
+def unmodelled(capacity: Capacity | None, requested: frozenset[str]) -> frozenset[str]:
     """The requested resources that a graded cluster has no range for. One is enough for an estimate of 0."""
     if capacity is None or capacity.grades is None:
-        return []
-    return [name for name, _ in requests if name not in capacity.grades.resources]
+        return frozenset()
+    return requested - capacity.grades.resources
 
 
 def _fitting(free: dict[str, int], requests: Requests, most: int) -> int:

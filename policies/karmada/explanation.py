@@ -96,8 +96,8 @@ def _shortage(capacity: Capacity | None, workload: Workload) -> str:
         return "it reports no resource summary"
     if not capacity.slots:
         return "0 pod slots are free, wants 1"
-    if lacking := estimator.unmodelled(capacity, workload.requests):
-        return f"its resource models have no range for {', '.join(lacking)}"
+    if lacking := estimator.unmodelled(capacity, frozenset(name for name, _ in workload.requests)):
+        return f"its resource models have no range for {', '.join(sorted(lacking))}"
     wanted = resources.show(workload.requests)
     if capacity.grades is None:
         return f"{_amounts(capacity.free, workload)} is free, wants {wanted}"

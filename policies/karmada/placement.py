@@ -151,6 +151,8 @@ class Placement(View):
 
     def most_clusters(self) -> int | None:
         """How many clusters the most generous term can ever yield, if every term lists its clusters by name."""
+        if not (self.cluster_affinities or (self.cluster_affinity and self.cluster_affinity.cluster_names)):
+            return None
         tiers_by_term = [term.tiers for term in self.terms]
         if not all(tier.cluster_names for tiers in tiers_by_term for tier in tiers):
             return None

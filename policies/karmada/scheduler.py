@@ -75,10 +75,11 @@ class Scheduler:
         names = [term.affinity_name for term in self.terms]
         start = names.index(binding.term) if binding.term and binding.term in names else 0
         own_filters = [*self._admission(workload, binding), *self._spread_filters, filters.not_evicted(binding)]
+        overflows = self._overflows(workload)
         attempts = []
         for index in range(start, len(self.terms)):
             tiers = self._tiers_of(index)
-            matched = (self.members["", name] for name, tier in tiers.items() if not tier or self._overflows(workload))
+            matched = [self.members["", name] for name, tier in tiers.items() if overflows or not tier]
             eligible = filters.passing(own_filters, matched)
             attempts.append(self._attempt(self.terms[index], eligible, tiers, workload, binding))
             if attempts[-1].failure is None:

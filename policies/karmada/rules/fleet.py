@@ -128,8 +128,11 @@ def share_exceeds_room(review: PolicyReview) -> Findings:
 
 def _overfull(prediction: Prediction) -> list[tuple[str, int]]:
     """Clusters with their shares, if there are such clusters however the open choices fall."""
-    replicas, assignments = prediction.workload.replicas, prediction.outcome.assignments
-    if replicas and not assignments and prediction.scheduler.placement.strategy == "Duplicated":
+    replicas = prediction.workload.replicas
+    if not replicas or prediction.fails or replicas <= min(prediction.attempt.estimates.values()):
+        return []
+    assignments = prediction.outcome.assignments
+    if not assignments and prediction.scheduler.placement.strategy == "Duplicated":
         assignments = tuple({name: replicas} for name in prediction.targets)
     overfull = [[entry for entry in each.items() if entry[1] > prediction.available(entry[0])] for each in assignments]
     return overfull[0] if overfull and all(overfull) else []
@@ -140,16 +143,16 @@ def unmodelled_resources(review: PolicyReview) -> Findings:
     """A Deployment requests a resource that a cluster's models lack. Since v1.18 Karmada then sees no room there,
     however much is free."""
     for prediction in review.judged.predictions:
-        requests = prediction.workload.requests
+        wanted = frozenset(name for name, _ in prediction.workload.requests)
         lacking = {
             member.name: names
             for attempt in prediction.attempts
             for member in attempt.eligible
-            if (names := estimator.unmodelled(member.capacity, requests))
+            if (names := estimator.unmodelled(member.capacity, wanted))
         }
         if lacking and not _holds_enough(prediction):
             message = (
-                f"{prediction.workload} requests {quoted(lacking[min(lacking)][0])}, which the resource models of "
+                f"{prediction.workload} requests {quoted(min(lacking[min(lacking)]))}, which the resource models of "
                 f"{listed(sorted(lacking), 3)} lack, so since v1.18 Karmada sees no room there; model it or empty them"
             )
             yield Problem(PLACEMENT, message)
