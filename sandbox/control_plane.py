@@ -64,7 +64,7 @@ class ControlPlane:
             f"--token-auth-file={tokens}",
             "--authorization-mode=RBAC",
             "--service-account-issuer=https://kubernetes.default.svc",
-            f"--service-account-key-file={key}",
+            f"--service-account-key-file={self._pki / files.CERTIFICATE}",
             f"--service-account-signing-key-file={key}",
             # Even a call to a Service stays on this machine.
             "--service-cluster-ip-range=127.96.0.0/24",

@@ -43,8 +43,8 @@ class Engine:
             (index for family in self.families for index in family.indexes),
         )
 
-    def validate(self, request: Request, state: State, unconfirmed: Collection[Ref] = ()) -> Decision:
-        """Judge a request. `unconfirmed` names cached objects that could not be read live: no denial rests on them."""
+    def validate(self, request: Request, state: State, confirmed: Collection[Ref] | None = None) -> Decision:
+        """Judge a request. With `confirmed`, a denial may rest only on those objects, which were read live."""
         decision = Decision()
         plans = self._plans_for(request)
         found = inspect(request, plans, state, self.config, decision)
@@ -56,7 +56,7 @@ class Engine:
         if override and not request.subresource:
             found += ((BAD_OVERRIDE, problem) for problem in override.problems(self.rule_ids))
         if found:
-            Weighing(request, plans, state, self.config, self._mode, override, unconfirmed).weigh(found, decision)
+            Weighing(request, plans, state, self.config, self._mode, override, confirmed).weigh(found, decision)
         return decision
 
     def mutate(self, request: Request, state: State) -> Mutated:

@@ -27,7 +27,7 @@ class Weighing(msgspec.Struct, dict=True):
     config: Config
     mode: Callable[[Rule], Mode]
     override: Override | None
-    unconfirmed: Collection[Ref]
+    confirmed: Collection[Ref] | None
 
     def weigh(self, found: Found, decision: Decision) -> None:
         findings: dict[Finding, None] = {}
@@ -64,11 +64,11 @@ class Weighing(msgspec.Struct, dict=True):
             return "not refused: the stored object has this too"
         if not self.state.stale.isdisjoint({*rule.needs, *(ref.kind for ref in problem.rests_on)}):
             return "not refused: usher's view of the cluster is out of date"
-        if any(ref in self.unconfirmed for ref in problem.rests_on):
+        if self.confirmed is not None and any(ref not in self.confirmed for ref in problem.rests_on):
             return "not refused: usher could not confirm it with the API server"
         if self._recreated and self.state.holds(self._recreated):
             return "not refused: the object already exists"
-        if self._recreated in self.unconfirmed:
+        if self._recreated and self.confirmed is not None and self._recreated not in self.confirmed:
             return "not refused: the object may already exist"
         return None
 

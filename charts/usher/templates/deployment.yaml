@@ -1,0 +1,149 @@
+{{- if include "usher.runsPods" . }}
+{{- $name := include "usher.name" . }}
+{{- $enabled := list }}
+{{- range $family, $settings := .Values.families }}{{ if $settings.enabled }}{{ $enabled = append $enabled $family }}{{ end }}{{ end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "usher.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels:
+      {{- include "usher.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "usher.labels" . | nindent 8 }}
+      annotations:
+        # The one change to the configuration that takes a restart.
+        kube-usher/families: {{ join "," $enabled | quote }}
+        {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
+    spec:
+      serviceAccountName: {{ $name }}
+      # Ten seconds of serving on, five of draining, and room to spare.
+      terminationGracePeriodSeconds: 30
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        fsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              {{- include "usher.selector" $ | nindent 14 }}
+        {{- end }}
+      {{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- with get $.Values $key }}{{ dict $key . | toYaml | nindent 6 }}{{ end }}
+      {{- end }}
+      containers:
+        - name: usher
+          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --host=
+            - --port=8443
+            - --metrics-port=8080
+            - --name={{ $name }}
+            - --namespace={{ .Release.Namespace }}
+            - --cert-dir=/etc/usher/tls
+            - --config=/etc/usher/config/config.yaml
+            - --audit-interval={{ .Values.audit.intervalSeconds | int }}
+            - --log-level={{ .Values.logLevel }}
+            {{- if .Values.policies }}
+            - --policy=/etc/usher/config/policies.yaml
+            {{- end }}
+            {{- if not .Values.tls.existingSecret }}
+            - --tls-secret={{ $name }}-tls
+            - --tls-host={{ $name }}.{{ .Release.Namespace }}.svc
+            {{- with .Values.remote.url }}
+            - --tls-host={{ (urlParse .).hostname }}
+            {{- end }}
+            {{- end }}
+            {{- if .Values.tls.clientCAConfigMap }}
+            - --client-ca=/etc/usher/client-ca/ca.crt
+            {{- end }}
+            {{- if .Values.remote.part }}
+            - --kubeconfig=/etc/usher/remote/kubeconfig
+            - --home-kubeconfig=in-cluster
+            {{- end }}
+            {{- if .Values.restoreClasses }}
+            - --restore-classes
+            {{- end }}
+            {{- range .Values.audit.skip }}
+            - --audit-skip={{ . }}
+            {{- end }}
+            {{- range .Values.deploymentNamespaces }}
+            - --deployment-namespace={{ . }}
+            {{- end }}
+          ports:
+            - {name: webhook, containerPort: 8443}
+            - {name: metrics, containerPort: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 3
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 10
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/usher/config, readOnly: true}
+            - {name: tls, mountPath: /etc/usher/tls}
+            {{- if .Values.tls.clientCAConfigMap }}
+            - {name: client-ca, mountPath: /etc/usher/client-ca, readOnly: true}
+            {{- end }}
+            {{- if .Values.remote.part }}
+            - {name: remote, mountPath: /etc/usher/remote, readOnly: true}
+            # The client library writes a kubeconfig's embedded certificates to files.
+            - {name: tmp, mountPath: /tmp}
+            {{- end }}
+      volumes:
+        - name: config
+          configMap: {name: {{ $name }}}
+        - name: tls
+          {{- with .Values.tls.existingSecret }}
+          secret: {secretName: {{ . | quote }}, defaultMode: 288}  # 0440
+          {{- else }}
+          emptyDir: {medium: Memory, sizeLimit: 1Mi}
+          {{- end }}
+        {{- with .Values.tls.clientCAConfigMap }}
+        - name: client-ca
+          configMap: {name: {{ . | quote }}}
+        {{- end }}
+        {{- if .Values.remote.part }}
+        - name: remote
+          secret: {secretName: {{ .Values.remote.kubeconfigSecret | quote }}, defaultMode: 288}
+        - name: tmp
+          emptyDir: {medium: Memory, sizeLimit: 8Mi}
+        {{- end }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  {{- include "usher.metadata" . | nindent 2 }}
+spec:
+  # Unlike minAvailable, this never blocks a drain when there is one replica.
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      {{- include "usher.selector" . | nindent 6 }}
+{{- end }}

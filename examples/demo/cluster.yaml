@@ -1,0 +1,9 @@
+# What the demo's cluster holds at the start.
+apiVersion: v1
+kind: List
+items:
+- {apiVersion: v1, kind: Node, metadata: {name: gpu-a1, labels: {example.com/rack: a}}}
+- {apiVersion: v1, kind: Node, metadata: {name: gpu-a2, labels: {example.com/rack: a}}}
+- {apiVersion: v1, kind: Node, metadata: {name: gpu-b1, labels: {example.com/rack: b}}}
+- {apiVersion: v1, kind: Node, metadata: {name: gpu-b2, labels: {example.com/rack: b}}}
+- {apiVersion: v1, kind: Node, metadata: {name: gpu-b3, labels: {example.com/rack: b}}}

@@ -1,0 +1,48 @@
+"""Background work that neither hammers the API server nor holds up reviews."""
+
+import asyncio
+import random
+import time
+
+import structlog
+
+from webhook.cluster.errors import ClusterError
+
+log = structlog.get_logger()
+
+# A review needs about three turns of the event loop, and waits for one slice in each.
+_SLICE_SECONDS = 0.0001
+
+
+class Pacer:
+    """Await `turn` between the steps of a long computation."""
+
+    def __init__(self) -> None:
+        self._since = time.monotonic()
+
+    async def turn(self) -> None:
+        if time.monotonic() - self._since > _SLICE_SECONDS:
+            await asyncio.sleep(0)
+            self._since = time.monotonic()
+
+
+class Backoff:
+    """Waits of 0.8 s to 30 s with jitter, as in client-go."""
+
+    def __init__(self) -> None:
+        self._seconds = 0.8
+
+    def reset(self) -> None:
+        self._seconds = 0.8
+
+    async def wait(self, error: ClusterError) -> None:
+        await asyncio.sleep(max(error.retry_after, self._seconds * random.uniform(0.7, 1)))
+        self._seconds = min(30, self._seconds * 2)
+
+
+def log_failure(action: str, error: ClusterError) -> None:
+    """The API server's own 403 names the user, the verb and the resource."""
+    if error.status == 403:
+        log.error("missing permission", action=action, reason=str(error))
+    else:
+        log.warning("API call failed", action=action, status=error.status, reason=str(error))

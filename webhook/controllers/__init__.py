@@ -1,0 +1,1 @@
+"""What the leader does besides answering reviews."""

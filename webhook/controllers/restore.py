@@ -1,0 +1,140 @@
+"""Brings back a NodeClass in use that was deleted past the webhook."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+import structlog
+from policies.kaito.restoring import CLASS_TABLES, NEEDED_KINDS, missing_classes, restoration, users_of
+from prometheus_client import Counter
+
+from policies.engine import Key, Kind, Ref, State
+from policies.engine.config import Config
+from policies.engine.text import listed
+from policies.engine.views import Document
+from webhook.cluster.api import Api
+from webhook.cluster.cache import Cache
+from webhook.cluster.errors import ClusterError
+from webhook.cluster.pacing import log_failure
+from webhook.cluster.resources import Resource
+from webhook.controllers.queue import WorkQueue
+
+log = structlog.get_logger()
+
+_RESTORES = Counter("usher_class_restores", "NodeClasses restored.")
+
+# A teardown deletes a class and its users together, in no order. This lets their events arrive.
+_SETTLE_SECONDS = 1
+# A tool that prunes the class would delete it again at once, so each restore waits longer than the last.
+_FIRST_REPEAT_SECONDS = 10
+_LONGEST_REPEAT_SECONDS = 600
+_RETRY_SECONDS = 5
+_MOST_CONFIRMED_USERS = 8
+# Where Kubernetes keeps the Events of cluster-scoped objects.
+_EVENTS = Resource(Kind("", "Event", "events", ("v1",), namespaced=True), "v1", "default")
+
+
+class Restorer:
+    """Every replica remembers deleted classes, so that a new leader can still restore one. Only the leader runs."""
+
+    def __init__(self, api: Api, cache: Cache, config: Callable[[], Config]) -> None:
+        self._api = api
+        self._cache = cache
+        self._state: State = cache.state
+        self._config = config
+        self._queue: WorkQueue[Ref] = WorkQueue()
+        # For each class that is gone: its last row, and when it went.
+        self._deleted: dict[Ref, tuple[Any, float]] = {}
+        # For each class that we restored: the wait before the next restore, and when that wait began.
+        self._restored: dict[Ref, tuple[float, float]] = {}
+        for table in CLASS_TABLES:
+            self._state.follow(table, partial(self._follow, table.kind))
+
+    async def run(self) -> None:
+        for ref in missing_classes(self._state):
+            log.warning(
+                "a class is referred to or declared, but does not exist", object=str(ref), users=self._users(ref)
+            )
+        while True:
+            ref = await self._queue.get()
+            try:
+                await self._reconcile(ref)
+            except ClusterError as error:
+                log_failure(f"restore {ref}", error)
+                self._queue.delay(ref, _RETRY_SECONDS if error.status in (0, 429) or error.status >= 500 else 60)
+
+    def _follow(self, kind: Kind, key: Key, old: object, new: object) -> None:
+        ref = Ref(kind, key)
+        if new is None:
+            now = time.monotonic()
+            self._deleted = {
+                r: gone for r, gone in self._deleted.items() if now - gone[1] < 2 * _LONGEST_REPEAT_SECONDS
+            }
+            self._deleted[ref] = old, now
+            wait, since = self._restored.get(ref, (0, 0))
+            self._queue.delay(ref, max(_SETTLE_SECONDS, since + wait - now))
+        else:
+            self._deleted.pop(ref, None)
+
+    async def _reconcile(self, ref: Ref) -> None:
+        if ref not in self._deleted:
+            return
+        resource = self._cache.discovery.resource(ref.kind)
+        if resource is None or not self._state.is_current(*NEEDED_KINDS):
+            self._queue.delay(ref, _RETRY_SECONDS)
+            return
+        last_row = self._deleted[ref][0]
+        users = users_of(ref, self._state)[:_MOST_CONFIRMED_USERS]
+        live = await self._cache.read_live(users)
+        if len(live) < len(users):
+            raise ClusterError("its users could not be read")
+        with self._state.assuming(live):
+            document = restoration(ref, last_row, self._state, self._config(), time.time())
+        if document is None:
+            self._deleted.pop(ref, None)
+            return
+        try:
+            created = await self._api.write(
+                "POST", resource.path(), document | {"apiVersion": ref.kind.api_version(resource.version)}
+            )
+        except ClusterError as error:
+            # Someone else was quicker. While the CRD terminates, the API server refuses, and we try again later.
+            if error.status == 409:
+                return
+            raise
+        self._note_restore(ref)
+        await self._announce(ref, created)
+
+    def _note_restore(self, ref: Ref) -> None:
+        now = time.monotonic()
+        wait, since = self._restored.get(ref, (0, 0))
+        recent = wait and now - since < 2 * _LONGEST_REPEAT_SECONDS
+        self._restored[ref] = min(2 * wait, _LONGEST_REPEAT_SECONDS) if recent else _FIRST_REPEAT_SECONDS, now
+        _RESTORES.inc()
+        log.warning("restored a deleted class", object=str(ref), users=self._users(ref))
+
+    async def _announce(self, ref: Ref, created: Document) -> None:
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        name = ref.key[1]
+        event = {
+            "metadata": {"generateName": f"{name[:200]}."},
+            "involvedObject": {
+                "apiVersion": created["apiVersion"],
+                "kind": ref.kind.name,
+                "name": name,
+                "uid": created["metadata"]["uid"],
+            },
+            "type": "Warning",
+            "reason": "Restored",
+            "message": f"usher restored this class: it was deleted while in use by {self._users(ref)}",
+            "source": {"component": "usher"},
+            "firstTimestamp": now,
+            "lastTimestamp": now,
+            "count": 1,
+        }
+        await self._api.write("POST", _EVENTS.path(), event)
+
+    def _users(self, ref: Ref) -> str:
+        return listed([str(user) for user in users_of(ref, self._state)])

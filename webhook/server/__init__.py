@@ -1,0 +1,1 @@
+"""The admission server: wire format, routes, probes, metrics and shutdown."""

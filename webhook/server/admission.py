@@ -1,0 +1,155 @@
+"""The routes that the API server calls."""
+
+import time
+from collections.abc import Sequence
+
+import structlog
+from aiohttp import web
+
+from policies.engine import Ref, State
+from policies.engine.decision import Crash, Decision
+from policies.engine.engine import Engine
+from policies.engine.kinds import display_name
+from policies.engine.request import Request
+from policies.engine.text import printable
+from policies.engine.views import Json
+from webhook.cluster.cache import Cache
+from webhook.server import metrics, wire
+
+log = structlog.get_logger()
+
+# A second judgement may rest on objects that the first did not name.
+_CONFIRMING_ROUNDS = 3
+_MOST_LIVE_READS = 32
+
+
+class Admission:
+    """`engine` may be replaced between reviews. Without a `cache` behind it, the state is taken at its word."""
+
+    def __init__(self, engine: Engine, state: State) -> None:
+        self.engine = engine
+        self._state = state
+        self.cache: Cache | None = None
+        # While set, each answer closes its connection, so that callers move to another replica.
+        self.draining = False
+
+    async def handle(self, http: web.BaseRequest) -> web.Response:
+        route = http.path[1:]
+        if route not in ("validate", "mutate"):
+            return _refusal(404, "the routes are POST /validate and POST /mutate")
+        if http.method != "POST":
+            return web.Response(status=405, text="send an AdmissionReview with POST\n", headers={"Allow": "POST"})
+        try:
+            request = wire.read_request(await _body(http))
+        except web.HTTPRequestEntityTooLarge:
+            return _refusal(413, f"the body is larger than {wire.MOST_BODY_BYTES >> 20} MiB")
+        except wire.BadReviewError as error:
+            return _refusal(400, str(error))
+
+        started = time.perf_counter()
+        kind = self.engine.kinds.get((request.group, request.kind))
+        if kind and self.cache:
+            self.cache.notice(kind)
+        if route == "mutate":
+            result, answer = self._mutate(request)
+        else:
+            decision = self.engine.validate(request, self._state)
+            if decision.rests_on and self.cache:
+                decision = await self._confirmed(request, decision, self.cache)
+            result, answer = self._conclude(request, decision)
+        metrics.review_recorder(route, kind.name if kind else "other", result)(time.perf_counter() - started)
+
+        if answer is None:
+            # Not a denial, which would be binding: the cluster's failurePolicy decides.
+            return web.Response(status=500, text="a policy failed; usher's log names it\n")
+        response = web.Response(body=answer, content_type="application/json")
+        if self.draining:
+            response.force_close()
+        return response
+
+    def _mutate(self, request: Request) -> tuple[str, bytes | None]:
+        result = self.engine.mutate(request, self._state)
+        if result.crashes:
+            _report(request, result.crashes)
+            return "error", None
+        for mutation in result.applied:
+            metrics.MUTATIONS.labels(mutation).inc()
+        return "patch" if result.patch else "allow", wire.mutated(request, result)
+
+    async def _confirmed(self, request: Request, decision: Decision, cache: Cache) -> Decision:
+        """A cache lags, so judge again with the objects behind the denials as they are now."""
+        live: dict[Ref, Json | None] = {}
+        asked: set[Ref] = set()
+        for _ in range(_CONFIRMING_ROUNDS):
+            unread = [ref for ref in dict.fromkeys(decision.rests_on) if ref not in asked][:_MOST_LIVE_READS]
+            if not unread:
+                break
+            asked.update(unread)
+            live |= await cache.read_live(unread)
+            with self._state.assuming(live):
+                decision = self.engine.validate(request, self._state)
+        if live.keys() >= set(decision.rests_on):
+            return decision
+        with self._state.assuming(live):
+            return self.engine.validate(request, self._state, confirmed=live)
+
+    def _conclude(self, request: Request, decision: Decision) -> tuple[str, bytes | None]:
+        previewed = request.dry_run and not decision.denied and self.engine.config.previews
+        failed = bool(decision.crashes) and not decision.denied
+        # A dry run gets the verdict of the real write, even if its preview fails.
+        preview = decision.preview() if previewed and request.operation != "DELETE" else ""
+        if decision.crashes:
+            _report(request, decision.crashes)
+        if failed:
+            return "error", None
+        if decision.findings:
+            _record_findings(request, decision)
+        return decision.verdict, wire.validated(request, decision, preview)
+
+
+async def _body(http: web.BaseRequest) -> bytes:
+    length = http.content_length
+    if length is not None and length > wire.MOST_BODY_BYTES:
+        raise web.HTTPRequestEntityTooLarge(wire.MOST_BODY_BYTES, length)
+    # Nearly every body arrives with its headers.
+    return (
+        http.content.read_nowait()
+        if http.content.is_eof()
+        else await http.clone(client_max_size=wire.MOST_BODY_BYTES + 1).read()
+    )
+
+
+def _refusal(status: int, reason: str) -> web.Response:
+    metrics.BAD_REQUESTS.inc()
+    return web.Response(status=status, text=f"{printable(reason[:500])}\n")
+
+
+def _record_findings(request: Request, decision: Decision) -> None:
+    for finding in decision.findings:
+        metrics.FINDINGS.labels(finding.rule, finding.severity).inc()
+    if decision.denied:
+        rules = sorted({finding.rule for finding in decision.findings if finding.severity == "deny"})
+        log.info("denied", **_about(request, decision), rules=rules)
+    elif decision.overridden and not request.dry_run:
+        log.warning("overridden", **_about(request, decision), rules=decision.overridden)
+        for rule in decision.overridden:
+            metrics.OVERRIDES.labels(rule).inc()
+
+
+def _report(request: Request, crashes: Sequence[Crash]) -> None:
+    for crash in crashes:
+        metrics.POLICY_ERRORS.inc()
+        log.error("a policy failed", **_about(request), policy=crash.where, exc_info=crash.error)
+
+
+def _about(request: Request, decision: Decision | None = None) -> dict[str, object]:
+    # The request of a collection delete has no name.
+    name = request.name or (decision.reviews[0].obj.metadata.name if decision and decision.reviews else "")
+    return {
+        "uid": request.uid[:100],
+        "user": request.user.username[:300],
+        "operation": request.operation,
+        "kind": request.kind[:100],
+        "object": display_name((request.namespace, name))[:400],
+        "dryRun": request.dry_run,
+    }

@@ -1,0 +1,106 @@
+"""All that a replica does against the API server: the cache, its certificate, and the controllers if it leads."""
+
+import asyncio
+import gc
+from collections.abc import Callable
+
+import structlog
+from prometheus_client import Gauge
+
+from policies.engine.engine import Engine
+from policies.volcano.topology import HYPERNODE
+from webhook.cluster.api import Api
+from webhook.cluster.cache import Cache
+from webhook.cluster.lease import Election
+from webhook.controllers.audit import Audit
+from webhook.controllers.node_count import NodeCounts
+from webhook.controllers.restore import Restorer
+from webhook.server import metrics
+from webhook.server.options import Options
+from webhook.tls.secret import ManagedSecret
+
+log = structlog.get_logger()
+
+NODE_COUNT_MUTATION = "hypernode.node-count"
+_RESTART_SECONDS = 10
+
+Controller = NodeCounts | Restorer | Audit
+
+
+class ClusterWork:
+    """`api` is the API server that usher judges for. `home` is the one with its Secret and Lease, often the same."""
+
+    def __init__(self, options: Options, api: Api, home: Api, cache: Cache, engine: Callable[[], Engine]) -> None:
+        self._cache = cache
+        namespace = options.namespace or home.namespace
+        self._election = Election(home, namespace, options.name)
+        self._controllers = _controllers(options, api.fenced(self._election.is_leader), cache, engine)
+        self._secret = None
+        if options.tls_secret:
+            self._secret = ManagedSecret(
+                home=home,
+                namespace=namespace,
+                name=options.tls_secret,
+                hosts=options.tls_hosts,
+                folder=options.cert_dir,
+                caller=api,
+                configuration=options.name,
+            )
+        self._campaign: asyncio.Task[None] | None = None
+        Gauge("usher_leader", "1 on the replica that runs the controllers.").set_function(self._election.is_leader)
+        metrics.gauge_by(
+            "usher_cache_age_seconds",
+            "Time since the cache of a resource was last known to be true.",
+            "resource",
+            lambda: {kind.resource: age for kind, age in cache.ages().items()},
+        )
+        metrics.gauge_by(
+            "usher_cache_stale",
+            "1 while denials that need a resource are only warnings.",
+            "resource",
+            lambda: {kind.resource: kind in cache.state.stale for kind in cache.state.tables},
+        )
+
+    def start(self, start: Callable[..., "asyncio.Task[None]"]) -> None:
+        start(self._cache.run())
+        if self._secret:
+            start(self._secret.run())
+        self._campaign = start(self._lead_once_synced())
+
+    def resign(self) -> None:
+        """Hand the controllers to another replica."""
+        if self._campaign:
+            self._campaign.cancel()
+
+    async def _lead_once_synced(self) -> None:
+        await self._cache.synced.wait()
+        # The collector would otherwise walk the whole cache now and then, with every review waiting.
+        gc.collect()
+        gc.freeze()
+        log.info("synced")
+        if self._controllers:
+            await self._election.run(self._lead)
+
+    async def _lead(self) -> None:
+        await asyncio.gather(*map(_keep_running, self._controllers))
+
+
+def _controllers(options: Options, api: Api, cache: Cache, engine: Callable[[], Engine]) -> list[Controller]:
+    controllers: list[Controller] = []
+    if HYPERNODE in cache.state.tables:
+        controllers.append(NodeCounts(api, cache.state, lambda: engine().config.mutates(NODE_COUNT_MUTATION)))
+    if options.restore_classes:
+        controllers.append(Restorer(api, cache, lambda: engine().config))
+    if options.audit_interval:
+        controllers.append(Audit(api, cache, engine, options.audit_interval, options.audit_skip))
+    return controllers
+
+
+async def _keep_running(controller: Controller) -> None:
+    """A bug in a controller must not stop the reviews."""
+    while True:
+        try:
+            await controller.run()
+        except Exception:
+            log.exception("a controller failed, and starts again", controller=type(controller).__name__)
+            await asyncio.sleep(_RESTART_SECONDS)
