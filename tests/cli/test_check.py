@@ -112,7 +112,13 @@ def test_what_was_not_checked_is_said_once(usher, write):
 
 @pytest.mark.parametrize(
     ("documents", "said"),
-    [([], "no manifests"), ([NODE], "(Node)"), ([shelf("a") | {"apiVersion": "example.com/v9"}], "version v9")],
+    [
+        ([shelf("a") | {"kind": "shelf"}], 'did you mean "Shelf"'),
+        ([shelf("a") | {"apiVersion": "exampl.com/v1"}], 'did you mean "example.com"'),
+        ([], "no manifests"),
+        ([NODE], "(Node)"),
+        ([shelf("a") | {"apiVersion": "example.com/v9"}], "version v9"),
+    ],
 )
 def test_finding_nothing_to_judge_is_said_aloud(usher, write, documents, said):
     done = usher("check", write("in.yaml", *documents), "-o", "json")

@@ -90,7 +90,7 @@ def test_items_of_lists_in_a_json_stream_know_their_lines(write):
 
 def test_lists_are_unpacked(write):
     typed = {"apiVersion": "v1", "kind": "NodeList", "items": [{"metadata": {"name": "a"}}]}
-    nested = {"apiVersion": "v1", "kind": "List", "items": [typed, node("b")]}
+    nested = {"apiVersion": "v1", "kind": "list", "items": [typed, node("b")]}
     empty = {"apiVersion": "v1", "kind": "List", "items": None}
     no_list = node("c") | {"kind": "AllowList"}
     sources = read_paths([write("a.yaml", nested, empty, no_list)])

@@ -56,6 +56,7 @@ ACCEPTED = {
     "json stream": AS_JSON % 1 + AS_JSON % 2 + "\n" + AS_JSON % 3,
     "json documents": AS_JSON % 1 + "\n---\n" + AS_JSON % 2,
     "json with a trailing comma": AS_JSON % "[1,]",
+    "items of any kind": '{"apiVersion": "v1", "kind": "list", "items": [' + AS_JSON % 1 + "]}",
     "list": '{"apiVersion": "v1", "kind": "List", "items": [' + AS_JSON % 1 + "]}",
 }
 REFUSED = {

@@ -10,7 +10,7 @@ import click
 from policies.engine.batch import Identity, Manifest
 from policies.engine.engine import Engine
 from policies.engine.kinds import Kind, display_name
-from policies.engine.text import counted, listed, printable
+from policies.engine.text import counted, listed, nearest, printable, quoted
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError, note
 from webhook.cli.loading import PATH
@@ -116,6 +116,7 @@ class Inputs:
         manifests = self.manifests(sources)
         self._note_repeats(manifests)
         _note_unknown_versions(manifests)
+        _note_misspelled_kinds(manifests, judged_kinds(self.engine))
         return manifests
 
     def wanted_for(self, sources: Iterable[Source]) -> set[Wanted]:
@@ -163,3 +164,18 @@ def _note_unknown_versions(manifests: Iterable[Manifest]) -> None:
     for (kind, version), number in unknown.most_common(_MOST_NOTES):
         objects = counted(number, f"{kind.name} object")
         note(f"not judged: {objects} of version {version}, because usher knows only {listed(kind.versions)}")
+
+
+def _note_misspelled_kinds(manifests: Iterable[Manifest], kinds: Collection[Kind]) -> None:
+    """A kind that no policy judges passes in silence, which a typo must not."""
+    unknown = dict.fromkeys((manifest.group, manifest.kind_name) for manifest in manifests if manifest.kind is None)
+    for group, name in unknown:
+        if meant := _near(name, [kind.name for kind in kinds if kind.group == group]):
+            note(f"not judged: the kind {quoted(name)}; did you mean {quoted(meant)}?")
+        elif meant := _near(group, [kind.group for kind in kinds if kind.name == name]):
+            note(f"not judged: {name} of the group {quoted(group)}; did you mean {quoted(meant)}?")
+
+
+def _near(word: str, known: Collection[str]) -> str | None:
+    # Real kinds come close: ClusterResourcePlacementStatus is 0.89 of ClusterResourcePlacement.
+    return nearest(word, known, cutoff=0.9) if known else None

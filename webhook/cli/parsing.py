@@ -20,6 +20,13 @@ MOST_LEVELS = 200
 MOST_REPEATED = 4 * 2**20
 
 _TOO_DEEP = f"nested more than {MOST_LEVELS} levels deep"
+_CAUSES = {
+    r"""[^"'#]*\{[{%]""": "this is an unrendered template; render it first: helm template CHART | usher check -",
+    r"\s*```": "this is a Markdown fence; remove it",
+    r"""[^"'#]*\xa0""": "there is a no-break space, as in text copied from a web page; replace it with a space",
+    r"\s*/[/*]": "neither JSON nor YAML has comments that start with a slash; remove it",
+    r"<{7} ": "this is the marker of a merge conflict; resolve it",
+}
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _NO_KEY: Any = object()
@@ -54,18 +61,17 @@ def parse(text: str) -> list[Parsed]:
     try:
         return list(_yaml_documents(text))
     except ParseError as error:
-        raise _as_template(error, text) or json_error or error from None
+        raise _likely_cause(error, text) or json_error or error from None
 
 
-def _as_template(error: ParseError, text: str) -> ParseError | None:
-    """The parser notices a template's action on its line, or on the next one that it reads."""
+def _likely_cause(error: ParseError, text: str) -> ParseError | None:
+    """The parser notices these on their line, or on the next one that it reads, and says something obscure."""
     lines = text.split("\n", error.line)[: error.line]
     suspects = [(number, line) for number, line in enumerate(lines, 1) if line.strip()][-2:]
     for number, line in suspects:
-        if re.match(r"""[^"'#]*\{[{%]""", line):
-            return ParseError(
-                number, "this is an unrendered template; render it first: helm template CHART | usher ..."
-            )
+        for pattern, reason in _CAUSES.items():
+            if re.match(pattern, line):
+                return ParseError(number, reason)
     return None
 
 

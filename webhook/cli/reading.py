@@ -135,7 +135,8 @@ def _manifests(source: Source, required: bool) -> Iterator[Source]:
             raise CommandError(f"{source.place()}: not a manifest, which is a mapping with apiVersion and kind{remedy}")
         return
     missing = [key for key in ("apiVersion", "kind") if not (isinstance(document.get(key), str) and document[key])]
-    if str(document.get("kind")).endswith("List") and isinstance(document.get("items", ""), list | None):
+    # kubectl takes whatever has `items` for a List.
+    if isinstance(document.get("items", ""), list | None) and (not missing or document.get("kind") == "List"):
         yield from _items(source)
     elif not missing:
         yield source

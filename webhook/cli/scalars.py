@@ -48,7 +48,7 @@ def number(text: str) -> int | float:
     """Go writes a whole float without a fraction, so the API server receives `1.0` as an integer."""
     value = float(text)
     if not math.isfinite(value):
-        raise ValueError("a number is too large")
+        raise ValueError("JSON cannot hold NaN, Infinity or a number past 1e308")
     return int(value) if value.is_integer() and abs(value) < 2**63 else value
 
 
