@@ -54,6 +54,12 @@ CASES = {
         [*TWO, deployment()],
         "warn unknown-cluster clusterAffinity.clusterNames",
     ),
+    "unknown names in weights": (
+        policy(clusterAffinity=named("a", "x"), replicaScheduling=static(a=1, x=1, z=1)),
+        [*TWO, deployment()],
+        "warn unknown-cluster clusterAffinity.clusterNames",
+        "warn unknown-cluster replicaScheduling.weightPreference.staticWeightList[2].targetCluster.clusterNames",
+    ),
     "unknown exclusion": (policy(clusterAffinity={"exclude": ["x"]}), [*TWO, deployment()]),
     "no such Deployment": (policy(), [*TWO, deployment(namespace="other")], UNMATCHED),
     "name beats labels": (selecting(WEB | {"labelSelector": expression("a", "Exists")}), [*TWO, deployment()]),

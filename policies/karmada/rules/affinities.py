@@ -21,7 +21,7 @@ _LONGEST_NAME = 32
 @RULES.deny("karmada.affinity-conflict", upstream="webhook")
 def affinity_conflict(review: PolicyReview) -> Problems:
     """A placement has both `clusterAffinity` and `clusterAffinities`."""
-    placement = review.obj.spec.placement
+    placement = review.placement
     if placement.cluster_affinity and placement.cluster_affinities:
         message = "has both clusterAffinity and clusterAffinities, which Karmada refuses; make the first one more term"
         yield Problem(PLACEMENT, message)
@@ -30,7 +30,7 @@ def affinity_conflict(review: PolicyReview) -> Problems:
 @RULES.deny("karmada.affinity-name", upstream="schema and webhook")
 def affinity_names(review: PolicyReview) -> Problems:
     """The name of a term in `clusterAffinities` is no label key of at most 32 characters, or is used twice."""
-    terms = review.obj.spec.placement.cluster_affinities
+    terms = review.placement.cluster_affinities
     if terms:
         seen = Counter[str]()
         for i, term in enumerate(terms):
@@ -41,7 +41,7 @@ def affinity_names(review: PolicyReview) -> Problems:
 def overflow_groups(review: PolicyReview) -> Problems:
     """Overflow groups come with a strategy that ignores capacity, follow a term that matches every cluster, or have
     an invalid or repeated name."""
-    placement = review.obj.spec.placement
+    placement = review.placement
     for i, term in enumerate(placement.cluster_affinities):
         if not term.overflow_affinities:
             continue
@@ -120,7 +120,7 @@ def all_excluded(review: PolicyReview) -> Problems:
 @RULES.deny("karmada.toleration-operator", upstream="webhook, for Lt and Gt only")
 def toleration_operators(review: PolicyReview) -> Problems:
     """A cluster toleration has an operator other than `Equal` and `Exists`, so it tolerates nothing."""
-    for i, each in enumerate(review.obj.spec.placement.cluster_tolerations):
+    for i, each in enumerate(review.placement.cluster_tolerations):
         if each.operator not in ("", "Equal", "Exists"):
             message = f"{quoted(each.operator)} tolerates no taint on a cluster; use Equal or Exists"
             yield Problem(f"{_TOLERATIONS}[{i}].operator", message, (each.key, each.operator))
@@ -129,7 +129,7 @@ def toleration_operators(review: PolicyReview) -> Problems:
 @RULES.warn("karmada.toleration-effect")
 def toleration_effects(review: PolicyReview) -> Problems:
     """A cluster toleration has an effect that no taint on a Cluster can have."""
-    for i, each in enumerate(review.obj.spec.placement.cluster_tolerations):
+    for i, each in enumerate(review.placement.cluster_tolerations):
         if each.effect and each.effect not in TAINT_EFFECTS:
             message = f"no taint on a Cluster has the effect {quoted(each.effect)}; use NoSchedule or NoExecute"
             yield Problem(f"{_TOLERATIONS}[{i}].effect", message)

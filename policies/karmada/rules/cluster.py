@@ -1,13 +1,16 @@
 """Rules for the rest of a Cluster. They restate what Karmada's API server checks."""
 
 from collections import Counter
-from urllib.parse import SplitResult, urlsplit
+from typing import TYPE_CHECKING
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import quoted
 from policies.karmada.cluster_review import SERVER, ClusterReview
 from policies.karmada.clusters import TAINT_EFFECTS
 from policies.kube import names
+
+if TYPE_CHECKING:
+    from urllib.parse import SplitResult
 
 RULES = Rules[ClusterReview]()
 
@@ -47,8 +50,10 @@ def connection(review: ClusterReview) -> Problems:
         yield Problem("spec.proxyURL", message, ("proxyURL", spec.proxy_url))
 
 
-def _parsed(url: str) -> SplitResult:
+def _parsed(url: str) -> "SplitResult":
     """The parts, which are all empty if Go would refuse the URL. Python's parser lets more through."""
+    from urllib.parse import urlsplit
+
     try:
         parts = urlsplit(url)
     except ValueError:
@@ -59,7 +64,7 @@ def _parsed(url: str) -> SplitResult:
     return urlsplit("") if bad_port or bad_characters else parts
 
 
-def _is_endpoint(url: SplitResult) -> bool:
+def _is_endpoint(url: "SplitResult") -> bool:
     return bool(url.netloc) and "@" not in url.netloc and not (url.query or url.fragment)
 
 

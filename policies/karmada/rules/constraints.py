@@ -13,7 +13,7 @@ _COUNTED_FIELDS = ("cluster", "region")
 @RULES.deny("karmada.spread-constraint", upstream="webhook")
 def malformed_constraints(review: PolicyReview) -> Problems:
     """A spread constraint has both a field and a label, a negative group count, or `maxGroups` below `minGroups`."""
-    for i, each in enumerate(review.obj.spec.placement.spread_constraints):
+    for i, each in enumerate(review.placement.spread_constraints):
         if each.spread_by_field and each.spread_by_label:
             message = "has both spreadByField and spreadByLabel, which Karmada refuses; keep one"
             yield Problem(f"{SPREAD}[{i}]", message, (each.spread_by_field, each.spread_by_label))
@@ -32,7 +32,7 @@ def malformed_constraints(review: PolicyReview) -> Problems:
 def spread_fields(review: PolicyReview) -> Problems:
     """Two spread constraints are on the same field, or there is one on a field and none on `cluster`."""
     seen: dict[str, int] = {}
-    for i, each in enumerate(review.obj.spec.placement.spread_constraints):
+    for i, each in enumerate(review.placement.spread_constraints):
         if field := each.field:
             seen[field] = seen.get(field, 0) + 1
             if seen[field] > 1:
@@ -75,7 +75,7 @@ def ignored_constraints(review: PolicyReview) -> Problems:
     """The scheduler does not enforce a spread constraint: any under static weights, and those on a zone, a provider
     or a label."""
     constraints = review.enforced_spread
-    if not constraints and review.obj.spec.placement.spread_constraints and review.default_scheduler:
+    if not constraints and review.placement.spread_constraints and review.default_scheduler:
         message = "static or equal weights make the scheduler ignore the group counts; use dynamicWeight or Aggregated"
         yield Problem(SPREAD, message)
     # A lone constraint is either enforced or denied.
@@ -89,7 +89,7 @@ def ignored_constraints(review: PolicyReview) -> Problems:
 @RULES.deny("karmada.spread-exceeds-names")
 def more_groups_than_names(review: PolicyReview) -> Problems:
     """`minGroups` is above the number of clusters that the affinity names, so no fleet can satisfy it."""
-    if not review.enforced_spread or (most := review.obj.spec.placement.most_clusters()) is None:
+    if not review.enforced_spread or (most := review.placement.most_clusters()) is None:
         return
     for i, each in enumerate(review.enforced_spread):
         if each.field in _COUNTED_FIELDS and each.least > most:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from policies.engine import Problem, Problems, Rules, Unchecked
 from policies.engine.text import counted, listed, quoted
 from policies.karmada import estimator, filters
-from policies.karmada.clusters import MEMBERS
 from policies.karmada.kinds import CLUSTER, Api
 from policies.karmada.placement import BY_CAPACITY, PLACEMENT, SPREAD, WEIGHTS, Affinity
 from policies.karmada.policy import SELECTORS
@@ -27,9 +26,14 @@ _MOST_KINDS = 3
 @RULES.warn("karmada.unknown-cluster", needs=[CLUSTER])
 def unknown_clusters(review: PolicyReview) -> Problems:
     """A name in `clusterNames` is no known Cluster."""
-    members = review.state.rows(MEMBERS)
-    for path, affinity in review.affinities if members else ():
-        if unknown := {quoted(name): None for name in affinity.cluster_names if ("", name) not in members}:
+    if not review.members:
+        return
+    reported: set[str] = set()
+    for path, affinity in review.affinities:
+        unknown = {quoted(name): None for name in affinity.cluster_names if ("", name) not in review.members}
+        # Static weights repeat the names of the affinity, and once is enough.
+        if unknown and not (path.endswith(".targetCluster") and reported.issuperset(unknown)):
+            reported.update(unknown)
             message = f"no Cluster is named {listed(unknown, 3)}, so nothing goes there until it joins; check the name"
             yield Problem(f"{path}.clusterNames", message)
 
@@ -37,10 +41,10 @@ def unknown_clusters(review: PolicyReview) -> Problems:
 @RULES.warn("karmada.no-deployment", needs=[CLUSTER, DEPLOYMENT])
 def unmatched_selectors(review: PolicyReview) -> Problems:
     """A resource selector for Deployments matches none."""
-    if not review.state.rows(MEMBERS):
+    if not review.members:
         return
     for i in review.forecast.selected.unmatched:
-        selector = review.obj.spec.resource_selectors[i]
+        selector = review.spec.resource_selectors[i]
         namespace = selector.namespace or review.request.namespace
         if is_reserved(namespace):
             message = f"Karmada propagates nothing from the namespace {quoted(namespace)}; move the Deployment"
@@ -82,7 +86,7 @@ def _example(prediction: Prediction) -> str:
 @RULES.warn("karmada.too-few-groups", needs=FLEET)
 def too_few_groups(review: PolicyReview) -> Problems:
     """Fewer clusters or regions pass the filters than a spread constraint's `minGroups`, so scheduling fails."""
-    placement = review.obj.spec.placement
+    placement = review.placement
     for prediction in review.judged.predictions:
         failures = (each.failure for each in prediction.attempts) if prediction.fails else ()
         unmet = next((each for each in failures if isinstance(each, Unmet)), None)
@@ -117,7 +121,7 @@ def share_exceeds_room(review: PolicyReview) -> Findings:
     """Under `Duplicated` or static weights, which ignore capacity, a cluster gets more replicas than it has room
     for."""
     for prediction in review.judged.predictions:
-        if review.obj.spec.placement.strategy not in BY_CAPACITY and (overfull := _overfull(prediction)):
+        if review.placement.strategy not in BY_CAPACITY and (overfull := _overfull(prediction)):
             shares = [f"{name} gets {share} with room for {prediction.available(name)}" for name, share in overfull]
             message = (
                 f"pods of {prediction.workload} may stay pending: {listed(shares, 2)}; use dynamicWeight or add room"
@@ -171,7 +175,7 @@ def _holds_enough(prediction: Prediction) -> bool:
 @RULES.warn("karmada.weights-match-nothing", needs=FLEET)
 def weights_match_nothing(review: PolicyReview) -> Problems:
     """No entry of `staticWeightList` matches a cluster that passes the filters, so all weigh the same."""
-    placement = review.obj.spec.placement
+    placement = review.placement
     for prediction in review.judged.predictions:
         weighted = placement.strategy == "Static" and placement.static_weights
         if weighted and prediction.attempt.eligible and not prediction.scheduler.weighs_any(prediction.attempt):

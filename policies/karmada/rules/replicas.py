@@ -12,7 +12,7 @@ RULES = Rules[PolicyReview]()
 @RULES.mutation("karmada.division-preference")
 def default_division_preference(review: PolicyReview) -> Iterator[Edit]:
     """A policy that divides replicas and has no `replicaDivisionPreference` gets `Weighted`."""
-    scheduling = review.obj.spec.placement.replica_scheduling
+    scheduling = review.placement.replica_scheduling
     divides = scheduling is not None and scheduling.replica_scheduling_type in ("", "Divided")
     if scheduling and divides and scheduling.replica_division_preference is None:
         yield Edit((*SCHEDULING.split("."), "replicaDivisionPreference"), "Weighted")
@@ -21,7 +21,7 @@ def default_division_preference(review: PolicyReview) -> Iterator[Edit]:
 @RULES.deny("karmada.static-weight", upstream="schema")
 def static_weights(review: PolicyReview) -> Problems:
     """An entry of `staticWeightList` lacks `targetCluster`, or has no weight of at least 1."""
-    for i, entry in enumerate(review.obj.spec.placement.static_weights):
+    for i, entry in enumerate(review.placement.static_weights):
         if entry.target_cluster is None:
             message = "is missing, so the weight is for no cluster; write an affinity such as clusterNames"
             yield Problem(f"{WEIGHTS}.staticWeightList[{i}].targetCluster", message)
@@ -35,7 +35,7 @@ def static_weights(review: PolicyReview) -> Problems:
 def unused_settings(review: PolicyReview) -> Problems:
     """A setting has no effect under the chosen strategy: a preference or weights under `Duplicated`, weights under
     `Aggregated`, or a static list beside `dynamicWeight`."""
-    placement = review.obj.spec.placement
+    placement = review.placement
     scheduling = placement.replica_scheduling
     if scheduling is None or not review.default_scheduler:
         return

@@ -11,7 +11,7 @@ RULES = Rules[PolicyReview]()
 @RULES.deny("karmada.resource-selector", upstream="schema")
 def incomplete_selectors(review: PolicyReview) -> Problems:
     """A policy has no resource selector, or one that lacks `apiVersion` or `kind`."""
-    selectors = review.obj.spec.resource_selectors
+    selectors = review.spec.resource_selectors
     if not selectors:
         yield Problem(SELECTORS, "is empty, so the policy propagates nothing; list an apiVersion and a kind")
     for i, selector in enumerate(selectors):
@@ -27,7 +27,7 @@ def incomplete_selectors(review: PolicyReview) -> Problems:
 def foreign_namespace(review: PolicyReview) -> Problems:
     """A PropagationPolicy selects objects in a namespace other than its own."""
     own = review.request.namespace
-    for i, selector in enumerate(review.obj.spec.resource_selectors):
+    for i, selector in enumerate(review.spec.resource_selectors):
         if own and selector.namespace and selector.namespace != own:
             message = (
                 f"{quoted(selector.namespace)} is not the policy's namespace {quoted(own)}, the only one it can "
@@ -40,9 +40,9 @@ def foreign_namespace(review: PolicyReview) -> Problems:
 @RULES.deny("karmada.preemption-without-name", upstream="webhook")
 def preemption_without_name(review: PolicyReview) -> Problems:
     """A policy with `preemption: Always` has a resource selector without a name."""
-    if review.obj.spec.preemption != "Always":
+    if review.spec.preemption != "Always":
         return
-    for i, selector in enumerate(review.obj.spec.resource_selectors):
+    for i, selector in enumerate(review.spec.resource_selectors):
         if not selector.name:
             message = (
                 "is missing, and a policy may preempt only objects that it names; name one or use preemption Never"
@@ -54,7 +54,7 @@ def preemption_without_name(review: PolicyReview) -> Problems:
 def label_selectors(review: PolicyReview) -> Problems:
     """A label selector for objects or clusters does not parse, so it matches nothing. Beside a resource selector's
     name, where Karmada ignores it, this is a warning."""
-    for i, selector in enumerate(review.obj.spec.resource_selectors):
+    for i, selector in enumerate(review.spec.resource_selectors):
         if selector.label_selector:
             consequence = "though the name overrides this selector" if selector.name else "so no object is selected"
             for problem in selector.label_selector.problems(f"{SELECTORS}[{i}].labelSelector", consequence):

@@ -20,7 +20,7 @@ _APPLICATION = "spec.failover.application"
 @RULES.deny("karmada.unknown-value", upstream="schema")
 def unknown_values(review: PolicyReview) -> Problems:
     """A field such as `spreadByField`, `replicaSchedulingType` or `purgeMode` has a value outside its enumeration."""
-    spec = review.obj.spec
+    spec = review.spec
     for path, value, allowed in _enumerated(spec):
         if value and value not in allowed:
             yield _unknown(path, value, allowed)
@@ -84,7 +84,7 @@ def immutable_fields(review: PolicyReview) -> Problems:
 @RULES.deny("karmada.workload-affinity", upstream="webhook")
 def workload_affinity(review: PolicyReview) -> Problems:
     """A `groupByLabelKey` is no label key, or is the same for affinity and anti-affinity."""
-    groups = review.obj.spec.placement.workload_affinity
+    groups = review.placement.workload_affinity
     if groups is None:
         return
     path = f"{PLACEMENT}.workloadAffinity"
@@ -101,7 +101,7 @@ def workload_affinity(review: PolicyReview) -> Problems:
 def failover(review: PolicyReview) -> Problems:
     """Application failover lacks `propagateDeps: true` or has an invalid period, or an `aliasLabelName` is no label
     key."""
-    spec = review.obj.spec
+    spec = review.spec
     if spec.failover is None:
         return
     if spec.failover.application:
@@ -139,7 +139,7 @@ def _no_label_key(path: str, key: str) -> Problem:
 @RULES.deny("karmada.suspension", upstream="webhook")
 def suspension(review: PolicyReview) -> Problems:
     """Dispatching is suspended both everywhere and on named clusters."""
-    suspended = review.obj.spec.suspension
+    suspended = review.spec.suspension
     if suspended and suspended.dispatching and suspended.dispatching_on_clusters.cluster_names:
         message = (
             "dispatching: true covers every cluster, and Karmada refuses dispatchingOnClusters beside it; keep one"
