@@ -94,7 +94,8 @@ def _type_faults(entry: Document) -> Iterator[Fault]:
             yield Fault(f'has a "{key}" of the wrong type', f"make it {noun}")
 
 
-def _nests_too_deeply(level: list[Any]) -> bool:
+def _nests_too_deeply(entries: list[Any]) -> bool:
+    level: list[Any] = [entries]
     for _ in range(_DEEPEST):
         holders = (value.values() if isinstance(value, dict) else value for value in level)
         level = [inner for holder in holders for inner in holder if isinstance(inner, dict | list)]

@@ -26,6 +26,8 @@ TAKES_VALUE = {
     **dict.fromkeys((*FIRST_RELEASE, *history.OTHER_VALUE_FLAGS), True),
     **dict.fromkeys(history.BOOLEAN_FLAGS, False),
 }
+# A real Pod has one, as they listen on the same ports. Each can expand a few variables into megabytes of flags.
+_MOST_CONTROLLERS = 4
 
 
 class Controller:
@@ -144,4 +146,6 @@ def controllers_in(deployment: Deployment, settings: KaitoSettings) -> list[Cont
     for i, container in enumerate(deployment.containers):
         if (recognised := role_and_tag(container)) and (release := release_of(recognised[1], settings)):
             controllers.append(Controller(container, f"{CONTAINERS}[{i}]", recognised[0], release))
+            if len(controllers) == _MOST_CONTROLLERS:
+                break
     return controllers

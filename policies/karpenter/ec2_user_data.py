@@ -47,13 +47,16 @@ def unusable(review: EC2Review) -> Iterator[Problem | Unchecked]:
 
 @RULES.warn("nodeclass.ec2-user-data-suspect")
 def suspect(review: EC2Review) -> Problems:
-    """`userData` would not run as its author meant: on AL2023 a YAML mapping that is no NodeConfig,
-    on Windows a text with its own `<powershell>` tag."""
+    """`userData` would not run as its author meant: on AL2023 a YAML mapping that is no NodeConfig or
+    MIME behind white space, on Windows a text with its own `<powershell>` tag."""
     text = review.spec.user_data
     if review.family.startswith("Windows") and "<powershell>" in text.lower():
         message = "the provider pastes this inside its own <powershell> element, so the tags would nest; remove them"
         yield Problem(_PATH, message)
-    elif review.family == "AL2023" and len(text) <= _MOST_BYTES and not _is_mime(text) and _is_other_mapping(text):
+    elif review.family == "AL2023" and _is_mime(text):
+        if text[0].isspace():
+            yield Problem(_PATH, "white space before the MIME headers hides them from the provider's parser; remove it")
+    elif review.family == "AL2023" and len(text) <= _MOST_BYTES and _is_other_mapping(text):
         message = (
             "this parses as a YAML mapping, so the provider passes it on as a NodeConfig and it never runs; "
             "add kind: NodeConfig, or wrap it in a MIME multipart"

@@ -1,0 +1,72 @@
+import pytest
+
+from policies.kaito.recognition import MATCH_CONDITION
+from tests.kaito.builders import kaito, variables
+from tests.support import ENGINE, UPSTREAM, documents_in, judge, needs_upstream, request_for, state_with
+
+MIRROR = "example.com/mirror:0.12.0"
+DEPLOYMENTS = [
+    *(
+        (kaito(name="manager", image=image), recognised)
+        for image, recognised in (
+            ("kaito/workspace", True),
+            ("example.com:5000/kaito/ragengine:1@sha256:0", True),
+            ("example.com/kaito/workspace@sha256:0", True),
+            ("example.com/mykaito/workspace:0.12.0", False),
+            ("example.com/kaito/workspace-ui:0.12.0", False),
+            ("example.com/kaito/workspace/ui:0.12.0", False),
+            (None, False),
+        )
+    ),
+    (kaito(image=MIRROR, env=variables("WEBHOOK_SERVICE", "PRESET_REGISTRY_NAME")), True),
+    (kaito(image=MIRROR, role="ragengine", env=variables("WEBHOOK_SERVICE", "PRESET_RAG_REGISTRY_NAME")), True),
+    (kaito(image=MIRROR, role="ragengine", env=variables("WEBHOOK_SERVICE", "PRESET_REGISTRY_NAME")), False),
+    (kaito(image=MIRROR, env=[{}, *variables("PRESET_REGISTRY_NAME")]), False),
+    *(
+        (kaito() | {"spec": spec}, False)
+        for spec in (
+            None,
+            {},
+            {"template": {}},
+            {"template": {"spec": {}}},
+            {"template": {"spec": {"containers": [{}]}}},
+        )
+    ),
+]
+
+
+def as_sent(value):
+    """The API server leaves out what is not set."""
+    if isinstance(value, dict):
+        return {key: as_sent(item) for key, item in value.items() if item is not None}
+    return [as_sent(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+@pytest.mark.parametrize(("deployment", "recognised"), DEPLOYMENTS)
+def test_only_controllers_are_judged(deployment, recognised):
+    assert bool(judge(deployment).reviews) == recognised
+    assert recognised or not ENGINE.mutate(request_for(deployment), state_with([])).patch
+
+
+@pytest.mark.parametrize(("deployment", "recognised"), DEPLOYMENTS)
+def test_match_condition_agrees(deployment, recognised):
+    cel = pytest.importorskip("cel_expr_python.cel")
+    condition = cel.NewEnv(variables={"object": cel.Type.DYN}).compile(MATCH_CONDITION)
+    assert condition.eval(data={"object": as_sent(deployment)}).value() is recognised
+
+
+def test_release_of_a_renamed_mirror_is_unknown():
+    mirror = kaito("--feature-gates=turbo=true", image=MIRROR, env=variables("WEBHOOK_SERVICE", "PRESET_REGISTRY_NAME"))
+    assert judge(mirror).verdict == "warn"
+
+
+@needs_upstream
+def test_upstream_examples_are_clean():
+    paths = sorted((UPSTREAM / "nodeclass" / "examples").rglob("*.yaml"))
+    findings = []
+    for path in paths:
+        documents = documents_in(path)
+        for document in documents:
+            others = [other for other in documents if other is not document]
+            findings += [(path.name, finding.rule) for finding in judge(document, others).findings]
+    assert findings == [("system-surge.yaml", "nodeclass.ref-missing")]

@@ -1,0 +1,112 @@
+"""Deleting and editing a class that is in use."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from policies.engine import Ref
+from policies.karpenter.holders import Holders
+from policies.karpenter.kinds import NODE_CLAIM
+from tests.karpenter.builders import GONE, TAGS, aks, claim, class_ref, deny, ec2, pool, reference, warn
+from tests.support import ENGINE, found, judge, request_for, state_with
+
+BY_POOL, BY_CLAIM = deny("delete-used-by-pool", "metadata.name"), deny("delete-used-by-claim", "metadata.name")
+CLAIMS = [claim(), claim(reference("EC2NodeClass"), "on-aws")]
+
+
+@pytest.mark.parametrize(
+    ("state", "expected"),
+    [
+        ([pool(), claim()], BY_CLAIM + BY_POOL),
+        ([claim(reference(group=""))], BY_CLAIM),
+        ([pool(metadata=GONE), claim(metadata=GONE)], []),
+        ([pool(reference(name="other")), pool(reference(group="example.com"), "foreign")], []),
+        ([claim(reference("KaitoNodeClass")), claim(reference("EC2NodeClass"), "on-aws")], []),
+        ([pool() | {"spec": {"template": 3}}, claim()], BY_CLAIM),
+    ],
+)
+def test_deletion_is_judged_by_its_users_alone(state, expected):
+    assert found(judge(aks(vnetSubnetID="bad"), state, delete=True)) == expected
+
+
+def test_collection_delete_names_a_few_users():
+    state = state_with([claim(name=f"c{n:02}") for n in range(40)])
+    decision = ENGINE.validate(request_for(aks(), operation="DELETE", name=""), state)
+    assert decision.rests_on == [Ref(NODE_CLAIM, ("", name)) for name in ("c00", "c01", "c02")]
+    assert "40 NodeClaims (c00, c01, c02" in decision.findings[0].message
+
+
+def test_override_lets_a_deletion_pass():
+    overridden = aks(metadata={"annotations": {"kube-usher/override": "nodeclass.delete-used-by-pool"}})
+    assert judge(overridden, [pool()], delete=True).verdict == "warn"
+    assert judge(overridden, [pool(), claim()], delete=True).denied
+
+
+@pytest.mark.parametrize(
+    ("metadata", "removed", "state", "warns"),
+    [
+        (GONE, "karpenter.azure.com/termination", [claim(metadata=GONE)], True),
+        (GONE, "karpenter.azure.com/termination", [pool()], False),
+        (GONE, "example.com/other", [claim()], False),
+        ({}, "karpenter.azure.com/termination", [claim()], False),
+    ],
+)
+def test_finalizer_removal(metadata, removed, state, warns):
+    decision = judge(aks(metadata=metadata), state, old=aks(metadata=metadata | {"finalizers": [removed]}))
+    assert found(decision) == warn("finalizer-removed", "metadata.finalizers") * warns
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fields"),
+    [
+        (aks(), aks(imageFamily="AzureLinux", maxPods=30), ["imageFamily", "maxPods"]),
+        (aks(), aks(imageFamily="Ubuntu", osDiskSizeGB=128, **TAGS), []),
+        (aks(gpu={}, kubelet={}), aks(gpu={"mode": "Driver"}, kubelet={"cpuCFSQuotaPeriod": "100ms"}), []),
+        (aks(), aks(kubelet={}), ["kubelet"]),
+        (
+            aks(kubelet={"allowedUnsafeSysctls": ["net.a", "net.b"]}),
+            aks(kubelet={"allowedUnsafeSysctls": ["net.b", "net.a"]}),
+            [],
+        ),
+        (ec2(), ec2(metadataOptions={"httpTokens": "required"}, amiFamily="AL2023", ipPrefixCount=1), []),
+        (ec2(), ec2(alias="al2023@v1", subnetSelectorTerms=[{"id": "subnet-1"}]), []),
+        (ec2(), ec2(alias="al2@latest"), ["amiFamily"]),
+        (ec2(blockDeviceMappings=[{"a": 1}, {"b": 2}]), ec2(blockDeviceMappings=[{"b": 2}, {"a": 1, "c": None}]), []),
+        (ec2(kubelet={"clusterDNS": ["a", "b"]}), ec2(kubelet={"clusterDNS": ["b", "a"]}), ["kubelet"]),
+    ],
+)
+def test_edits_that_replace_nodes(old, new, fields):
+    assert found(judge(new, CLAIMS, old=old)) == [warn("replaces-nodes", f"spec.{field}")[0] for field in fields]
+
+
+def test_only_live_claims_count_as_replaced():
+    state = [pool(), claim(metadata=GONE)]
+    assert not judge(aks(maxPods=30), state, old=aks()).findings
+    (finding,) = judge(aks(maxPods=30), [*state, claim(name="a"), claim(name="b")], old=aks()).findings
+    assert "2 nodes" in finding.message
+
+
+def test_explanation_lists_the_users():
+    review = judge(aks(), [pool(), claim(), claim(name="old", metadata=GONE)]).reviews[0]
+    (grid,) = review.explain()
+    assert grid.rows == [
+        ("NodePool", "live", "1", "pool"),
+        ("NodeClaim", "live", "1", "claim"),
+        ("NodeClaim", "terminating", "1", "old"),
+    ]
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(["x", "y", None]), st.booleans())))
+def test_index_agrees_with_a_scan(events):
+    state, claims = state_with([]), {}
+    for name, target, live in events:
+        claims[name] = (target, live)
+        document = target and json.dumps(claim(reference(name=target), name, {} if live else GONE)).encode()
+        state.put(Ref(NODE_CLAIM, ("", name)), document)
+    holders = state.index(Holders)
+    assert holders.targets() == {class_ref(target) for target, live in claims.values() if target and live}
+    for target in "xy":
+        for live, lookup in ((True, holders.live), (False, holders.terminating)):
+            assert set(lookup(NODE_CLAIM, class_ref(target))) == {n for n in claims if claims[n] == (target, live)}
