@@ -105,7 +105,8 @@ class Evaluation:
         try:
             return bool(self._scope.evaluate(check.expression.program))
         except Exception as error:
-            return error
+            lacks_namespace = self._attributes.target.namespace is None and 'no such key "namespace"' in str(error)
+            return UNKNOWN_NAMESPACE if lacks_namespace else error
 
     def _unknown_input(self, expression: Expression) -> Unchecked | None:
         if self._review.request.origin != "admission" and not expression.reads.isdisjoint(_ADMISSION_ONLY):

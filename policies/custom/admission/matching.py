@@ -43,7 +43,8 @@ def match(resources: MatchResources, attributes: Attributes) -> bool | Unchecked
     if target.namespace is None:
         # It lands in some namespace or in none. If neither could match, which one does not matter.
         outcomes = [_match(resources, attributes, namespace) for namespace in ("", "default")]
-        outcome = outcomes[0] if outcomes[0] == outcomes[1] else UNKNOWN_NAMESPACE
+        is_settled = outcomes[0] == outcomes[1] and (outcomes[0] is False or resources.namespace_selector.is_empty)
+        outcome = outcomes[0] if is_settled else UNKNOWN_NAMESPACE
     else:
         outcome = _match(resources, attributes, target.namespace)
     return outcome if outcome is not False and any(map(resources.object_selector.matches, labels)) else False

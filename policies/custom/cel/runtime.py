@@ -61,6 +61,8 @@ class Program:
         for name in _UNIMPLEMENTED:
             if name in source.words:
                 raise CompileError(f"{name} is not supported; use transformList, map or all")
+        # Alone first, or a stray bracket could pair with those of the bindings.
+        _compile(environment, source.plain, typed=False)
         checked = _compile(environment, _bound([(name, bound.plain) for name, bound in bindings], source.plain))
         actual = checked.return_type()
         if result and actual not in (_RESULTS[result], cel.Type.DYN):
@@ -76,9 +78,9 @@ def _bound(bindings: Sequence[tuple[str, str]], body: str) -> str:
     return "".join(f"cel.bind({name}, {text}\n, " for name, text in bindings) + body + "\n)" * len(bindings)
 
 
-def _compile(environment: cel.Env, text: str) -> cel.Expression:
+def _compile(environment: cel.Env, text: str, typed: bool = True) -> cel.Expression:
     try:
-        return environment.compile(text)
+        return environment.compile(text, disable_check=not typed)
     except RuntimeError as error:
         complaints = _complaints(str(error)) or [_status.sub("", str(error))]
         if complaint := next((complaint for complaint in complaints if not _mixes_numbers(complaint)), None):

@@ -18,6 +18,10 @@ _ESCAPES = (("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/"
 _CONVERSIONS = {"datetime": "timestamp({})", "date": "timestamp({} + 'T00:00:00Z')", "duration": "duration({})"}
 
 
+class TimesInMapError(Exception):
+    """The library has no way to build a map from another."""
+
+
 def spellings(name: str) -> tuple[str, ...]:
     """The names by which a rule selects a field."""
     if name in _RESERVED:
@@ -71,26 +75,21 @@ def _cel_scalar(value: Any, schema: Schema) -> Any:
 
 
 def with_times(text: str, schema: Schema, words: Collection[str], depth: int = 0) -> str:
-    """CEL that gives the value `text` with the times that a rule of these words can reach as timestamps and durations.
-
-    A time in a map stays a string, for lack of a way to build a map; a rule that needs it then goes unchecked.
-    """
+    """CEL for the value `text`, in which the times that a rule of these words can reach are no longer strings."""
     if schema.type == "string":
         return _CONVERSIONS.get(canonical(schema.format), "{}").format(text)
     inner = f"usher_{depth}"
     if schema.items:
         item = with_times(inner, schema.items, words, depth + 1)
         return text if item == inner else f"{text}.map({inner}, {item})"
-    fields = {
-        spelling: with_times(inner, child, words, depth + 1) if spelling in words else inner
-        for name, child in schema.properties.items()
-        for spelling in spellings(name)
-    }
-    if all(converted == inner for converted in fields.values()):
-        return text
-    entries = (
-        f"?{json.dumps(name)}: {text}[?{json.dumps(name)}]"
-        + ("" if converted == inner else f".optMap({inner}, dyn({converted}))")
-        for name, converted in fields.items()
-    )
-    return f"dyn({{{', '.join(entries)}}})"
+    if schema.entries and with_times(inner, schema.entries, words, depth + 1) != inner:
+        raise TimesInMapError("usher cannot read the values of a map as times")
+    entries, converts = [], False
+    for name, child in schema.properties.items():
+        for spelling in spellings(name):
+            key = json.dumps(spelling)
+            plain = f"{text}[{key}]"
+            converted = with_times(plain, child, words, depth) if spelling in words else plain
+            converts |= converted != plain
+            entries.append(f"?{key}: {key} in {text} ? optional.of(dyn({converted})) : optional.none()")
+    return f"dyn({{{', '.join(entries)}}})" if converts else text

@@ -83,8 +83,7 @@ class SchemaReview(Review[Object]):
             is_closed = schema.type == "object" and not (node.preserving or schema.additional_properties)
             for name in node.value if is_closed and isinstance(node.value, dict) else ():
                 if name not in schema.properties and self._is_written((*node.path, name)):
-                    absent = [known for known in schema.properties if known not in node.value]
-                    meant = nearest(name, absent, 0.7) if len(found) < _MOST_SUGGESTIONS else None
+                    meant = nearest(name, _unwritten(node), 0.7) if len(found) < _MOST_SUGGESTIONS else None
                     found.append(UnknownField(node, name, meant))
         return found
 
@@ -133,6 +132,11 @@ class SchemaReview(Review[Object]):
         if "" in faulty or not faulty.isdisjoint(scan(rule.rule).words):
             return Unchecked(f"{spelled(node.path) or 'the object'}: a CEL rule reads a field that has another fault")
         return outcome
+
+
+def _unwritten(node: Node) -> Iterator[str]:
+    """The fields that are absent or at their default."""
+    return (name for name, child in node.schema.properties.items() if node.value.get(name) == child.default)
 
 
 def _due_rules(node: Node, transitions: bool) -> list[Validation]:

@@ -4,7 +4,7 @@ import re
 
 from policies.custom.cel.runtime import CompileError, EvaluationError, Meter, Program, Scope
 from policies.custom.cel.source import Source, scan
-from policies.custom.crds.cel_values import cel_value, with_times
+from policies.custom.crds.cel_values import TimesInMapError, cel_value, with_times
 from policies.custom.crds.definitions import Schema, Validation
 from policies.custom.crds.nodes import Node, Path, offence, spelled, step
 from policies.engine import Problem, Unchecked
@@ -25,35 +25,37 @@ class CelRule:
         self._schema = schema
         self._text = " ".join(validation.rule.split())
         source = scan(validation.rule)
-        self._program = self._compile(source, bool)
+        self.program = self._compile(source, bool)
         self._wording = None
         if validation.message_expression:
             self._wording = self._compile(scan(validation.message_expression), str)
 
-    def _compile(self, source: Source, result: type) -> Program | CompileError:
-        new, old = (with_times(name, self._schema, source.words) for name in _VARIABLES)
-        if self._validation.optional_old_self:
-            old = f"{_VARIABLES[1]} == null ? optional.none() : optional.of({old})"
+    def _compile(self, source: Source, result: type) -> Program | str:
+        """The program, or why there is none."""
         try:
+            new, old = (with_times(name, self._schema, source.words) for name in _VARIABLES)
+            if self._validation.optional_old_self:
+                old = f"{_VARIABLES[1]} == null ? optional.none() : optional.of({old})"
             return Program(source, _VARIABLES, result, [("self", scan(new)), ("oldSelf", scan(old))])
-        except CompileError as error:
-            return error
+        except (CompileError, TimesInMapError) as error:
+            return str(error)
 
     def judge(self, node: Node, scope: Scope) -> Problem | Unchecked | None:
+        if isinstance(self.program, str):
+            return self._unchecked(node, self.program)
         try:
-            if isinstance(self._program, CompileError):
-                raise self._program
-            if scope.evaluate(self._program):
+            if scope.evaluate(self.program):
                 return None
             path, message = self._field(node.path), self._message(scope)
-        except (CompileError, EvaluationError) as error:
+        except EvaluationError as error:
             reason = str(error)[:120]
-            if not (isinstance(error, EvaluationError) and _is_the_objects(reason)):
-                return Unchecked(
-                    f"{spelled(node.path) or 'the object'}: cannot evaluate {quoted(self._text)}: {reason}"
-                )
+            if not _is_the_objects(reason):
+                return self._unchecked(node, reason)
             path, message = node.path, f"{self._stated_message} (the rule fails with: {reason})"
         return Problem(spelled(path), message, offence(node.path, self._text, node.value))
+
+    def _unchecked(self, node: Node, reason: str) -> Unchecked:
+        return Unchecked(f"{spelled(node.path) or 'the object'}: cannot evaluate {quoted(self._text)}: {reason}")
 
     @property
     def _stated_message(self) -> str:

@@ -1,0 +1,25 @@
+import time
+
+from policies.builtin import FAMILIES
+from policies.custom.admission import policy_family
+from policies.custom.crds import Crds
+from tests.support import engine_with, judge, request_for
+
+
+def policy_engine(*documents, config=None, families=FAMILIES, clock=time.thread_time):
+    return engine_with(config, [*families, policy_family(documents, clock)])
+
+
+def decide(engine, document, **options):
+    """Validate on an empty state, by default at admission."""
+    decision = engine.validate(request_for(document, engine=engine, **options), engine.new_state())
+    assert decision.crashes == []
+    return decision
+
+
+def judge_policy_case(case):
+    return judge(case.object, old=case.old, delete=case.delete, engine=policy_engine(case.policy))
+
+
+def schema_engine(*definitions, clock=time.thread_time):
+    return engine_with(families=[Crds(definitions, clock).family])
