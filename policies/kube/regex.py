@@ -10,7 +10,6 @@ from re2 import _re2
 from policies.engine import lazy
 
 _ANYWHERE = _re2.RE2.Anchor.UNANCHORED
-_NO_MATCH = [(-1, -1)]
 # Room for about 150,000 instructions. Finding out that a pattern needs more takes 20 ms.
 _MOST_MEMORY = 2 << 20
 _LONGEST_NAME = 253
@@ -74,19 +73,18 @@ class Pattern:
         self.size: int = self._compiled.ProgramSize()
 
     def matches(self, name: str) -> bool:
-        return bool(self._compiled.Match(_ANYWHERE, name.encode(), 0, len(name)) != _NO_MATCH)
+        return bool(self._compiled.Match(_ANYWHERE, name.encode(), 0, len(name))[0][0] >= 0)
 
     def filter(self, names: Sequence[str]) -> list[str]:
         """The names that match."""
         if len(names) < _WORTH_SCANNING or self._by_line is None:
             match = self._compiled.Match
-            return [name for name in names if match(_ANYWHERE, name.encode(), 0, len(name)) != _NO_MATCH]
-        lines = "\n".join(names)
-        return list(self._scan(lines)) if all(literal in lines for literal in self.literals) else []
+            return [name for name in names if match(_ANYWHERE, name.encode(), 0, len(name))[0][0] >= 0]
+        return list(self._scan("\n".join(names)))
 
     def alternatives(self) -> list["Pattern"]:
-        """The two sides of `a|b`, each of which may have bounds or literals that the whole lacks."""
-        if "|" not in self.text or not self._outer_tokens:
+        """The sides of `a|b`, each of which may have bounds or literals that the whole lacks."""
+        if "|" not in self.text:
             return [self]
         cuts = [-1, *(token.start() for token in self._outer_tokens if token[0] == "|"), len(self.text)]
         if not 1 < len(cuts) - 1 <= _MOST_ALTERNATIVES:
@@ -97,7 +95,8 @@ class Pattern:
     def bounds(self) -> tuple[str, str] | None:
         """Two strings between which every matching name sorts, if the pattern is anchored at the start."""
         text = self.text
-        if not _is_anchored(text) or not self._is_sequence:
+        # RE2 works out the range after a literal prefix as if the text began there, which misplaces word boundaries.
+        if not _is_anchored(text) or not self._is_sequence or "\\b" in text or "\\B" in text:
             return None
         # RE2 bounds what the pattern matches in full, which without an end anchor is only the start of a name.
         ends_anchored = text.endswith("$") and not text.endswith("\\$")
@@ -105,7 +104,7 @@ class Pattern:
         found, low, high = whole.PossibleMatchRange(_LONGEST_NAME)
         return (low.decode("latin-1"), high.decode("latin-1")) if found else None
 
-    @lazy
+    @property
     def literals(self) -> list[str]:
         """Strings that every matching name contains, longest first. There may be more."""
         runs = [""]
@@ -122,7 +121,7 @@ class Pattern:
             return False
         return "|" not in self.text or all(token[0] != "|" for token in self._outer_tokens)
 
-    @lazy
+    @property
     def _outer_tokens(self) -> list[re.Match[str]]:
         """The tokens outside all groups. A group is represented by its closing bracket."""
         outer, depth = [], 0

@@ -7,9 +7,9 @@ from policies.engine import Block, Facts, Grid, Review, Tree, lazy
 from policies.engine.text import counted, listed
 from policies.volcano.hypernode import HyperNode, Member, Members, Spec
 from policies.volcano.node_index import Budget, OverBudgetError
-from policies.volcano.topology import HYPERNODE, NODE, Topology
+from policies.volcano.topology import HYPERNODE, NODE, NODES, Topology
 
-# About 0.1 s. It is enough for one pattern that takes all of 50,000 Nodes, or for 40 that pass over them.
+# About 0.15 s. It is enough for one pattern that takes all of 50,000 Nodes, or for 40 that pass over them.
 _STEPS_PER_REVIEW = 2_000_000
 _DEEPEST_SHOWN = 32
 _CONTROLLER_ACCOUNTS = ("-controllers", "-hypernode-controller")
@@ -88,12 +88,16 @@ class HyperNodeReview(Review[HyperNode]):
         return username.startswith("system:serviceaccount:") and username.endswith(_CONTROLLER_ACCOUNTS)
 
     @property
+    def knows_nodes(self) -> bool:
+        return NODE in self.state.complete and NODES not in self.state.idle
+
+    @property
     def old_count(self) -> int | None:
         return self._true_count(Placed(self.name, self.old.spec or Spec(), self.topology)) if self.old else None
 
     def _true_count(self, placed: Placed) -> int | None:
-        kinds = (NODE, HYPERNODE) if placed.members.children else (NODE,)
-        return placed.count if self.state.is_complete(*kinds) else None
+        knows_children = not placed.members.children or self.state.is_complete(HYPERNODE)
+        return placed.count if self.knows_nodes and knows_children else None
 
     def facts(self) -> Facts:
         count = self._true_count(self.placed)
@@ -110,7 +114,7 @@ class HyperNodeReview(Review[HyperNode]):
         return f"{total}: {listed(sorted(self.placed.nodes))}" if count and self.placed.is_resolved else total
 
     def explain(self) -> Iterator[Block]:
-        if not self.state.is_complete(NODE, HYPERNODE):
+        if not (self.knows_nodes and self.state.is_complete(HYPERNODE)):
             yield "The cluster's state is incomplete, so only the given Nodes and HyperNodes count."
         if self.parents:
             yield f"Child of {listed(self.parents)}."

@@ -7,7 +7,6 @@ from policies.kube.deployments import CONTAINERS, DEPLOYMENT, Container, Deploym
 from policies.kube.enabled import ControllerReview
 from policies.volcano.manager import PROGRAM, Manager, image_name
 from policies.volcano.releases import Catalog, VolcanoSettings, label
-from policies.volcano.topology import HYPERNODE
 
 _APP = "volcano-controller"
 _NAME_ENDING = "-controllers"
@@ -48,7 +47,7 @@ def _keep_standalone(deployment: Deployment) -> bool | None:
 
 
 # The running Deployments of the standalone HyperNode controller.
-STANDALONE = Table(DEPLOYMENT, Deployment, _keep_standalone, only_with=HYPERNODE)
+STANDALONE = Table(DEPLOYMENT, Deployment, _keep_standalone)
 
 
 class ManagerReview(ControllerReview):

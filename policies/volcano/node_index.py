@@ -1,14 +1,14 @@
 """Nodes by name and by label: which Nodes does a selector take?"""
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from policies.kube.labels import LabelSelector, Requirement
 from policies.kube.regex import Pattern
 
 Labels = Mapping[str, str]
-# A set of names. As a dict of strings it is smaller, and the garbage collector never walks it.
-Names = dict[str, None]
+# A set of names that the garbage collector never walks. Many labels are on one Node only, and a tuple is far smaller.
+Names = dict[str, None] | tuple[str]
 
 _LONGEST_BLOCK = 512
 # Work is counted in steps of about 50 ns, which is what it takes to pass over one name.
@@ -76,30 +76,36 @@ class NodeIndex:
         """Store a Node, or with None forget it."""
         old = self.labels.get(name)
         if labels is None:
-            del self.labels[name]
             self._names.remove(name)
+            self._unfile(name, self.labels.pop(name).items())
+            return
+        self.labels[name] = labels
+        if old is None:
+            self._names.add(name)
+            self._file(name, labels.items())
         else:
-            self.labels[name] = labels
-            if old is None:
-                self._names.add(name)
-        self._relabel(name, old or {}, labels or {})
+            self._unfile(name, old.items() - labels.items())
+            self._file(name, labels.items() - old.items())
 
-    def _relabel(self, name: str, old: Labels, new: Labels) -> None:
-        by_label = self._by_label
-        for key, value in old.items():
-            if new.get(key) != value:
-                by_value = by_label[key]
-                del by_value[value][name]
-                if not by_value[value]:
-                    del by_value[value]
-                    if not by_value:
-                        del by_label[key]
-        for key, value in new.items():
-            if old.get(key) != value:
-                try:
-                    by_label[key][value][name] = None
-                except KeyError:
-                    by_label.setdefault(key, {})[value] = {name: None}
+    def _unfile(self, name: str, labels: Iterable[tuple[str, str]]) -> None:
+        for key, value in labels:
+            by_value = self._by_label[key]
+            names = by_value[value]
+            if isinstance(names, dict) and len(names) > 1:
+                del names[name]
+            elif len(by_value) > 1:
+                del by_value[value]
+            else:
+                del self._by_label[key]
+
+    def _file(self, name: str, labels: Iterable[tuple[str, str]]) -> None:
+        for key, value in labels:
+            by_value = self._by_label.get(key) or self._by_label.setdefault(key, {})
+            names = by_value.get(value)
+            if isinstance(names, dict):
+                names[name] = None
+            else:
+                by_value[value] = dict.fromkeys((*names, name)) if names else (name,)
 
     def matching_pattern(self, pattern: Pattern, budget: Budget) -> Collection[str]:
         found: set[str] = set()

@@ -98,6 +98,9 @@ def missing_child(review: HyperNodeReview) -> Problems:
 @RULES.warn("hypernode.no-node", needs=[NODE])
 def no_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
     """A named Node does not exist, or a selector matches no Node."""
+    if not review.knows_nodes:
+        yield Unchecked("Nodes are not watched until the cluster serves HyperNodes")
+        return
     for i, nodes in review.placed.selected.items():
         if not nodes:
             name = review.members.nodes.get(i)
@@ -116,13 +119,11 @@ def shared_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
     topology, alone = review.topology, (review.name,)
     owners = topology.owners
     for i, nodes in review.placed.selected.items():
-        shared = [node for node in nodes if owners.get(node, alone) != alone]
-        others = {owner for node in shared for owner in owners[node]}
-        if not nodes and i in review.members.nodes:
-            shared = [review.members.nodes[i]]
-            others = set(topology.selectors.naming.get(shared[0], ()))
-        others.discard(review.name)
-        if others:
+        # A Node that does not exist yet is shared all the same if another HyperNode names it.
+        absent = None if nodes else review.members.nodes.get(i)
+        groups = [topology.selectors.naming.get(absent)] if absent else set(map(owners.get, nodes))
+        if others := {owner for group in groups if group for owner in group if owner != review.name}:
+            shared = [absent] if absent else [node for node in nodes if owners.get(node, alone) != alone]
             message = (
                 f"shares {counted(len(shared), 'Node')} ({listed(sorted(shared), 3)}) with {listed(sorted(others), 3)}"
                 ", so the scheduler picks either; keep each Node in one leaf"

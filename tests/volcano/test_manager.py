@@ -1,0 +1,222 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from policies.engine.config import ConfigError
+from tests.support import ENGINE, engine_with, found, judge, request_for, state_with
+from tests.volcano.objects import deployment
+
+CONTAINER = "spec.template.spec.containers[0]"
+FROM_SECRET = [{"name": "X", "valueFrom": {"secretKeyRef": {"name": "s", "key": "k"}}}]
+OLD, NEW, UNKNOWN = "v1.12.2", "v1.15.1", "latest"
+
+
+def rules(subject, *state, **options):
+    findings = found(judge(subject, state, **options))
+    return sorted({f"{severity} {rule.removeprefix('volcano.')}" for severity, rule, _ in findings})
+
+
+@pytest.mark.parametrize(
+    ("tag", "args", "expected"),
+    [
+        (NEW, ["--controllers"], ["deny flag-syntax"]),
+        (NEW, ["-controllers=gc-controller"], ["deny flag-syntax"]),
+        (NEW, ["--controllers gc-controller"], ["deny flag-syntax"]),
+        (NEW, ["--controller=gc-controller"], ["deny flag-syntax"]),
+        (NEW, ["--controllers=*", "-job-controller"], ["deny flag-syntax"]),
+        (UNKNOWN, ["--controller=gc-controller"], ["warn flag-syntax"]),
+        (UNKNOWN, ["--feature_gates"], ["deny flag-syntax"]),
+        (NEW, ["-feature-gates", "CSIStorage=true"], ["deny flag-syntax"]),
+        (NEW, ["--feature-gates CSIStorage=true"], ["deny flag-syntax"]),
+        (NEW, ["--controllers", "gc-controller", "--controllers-extra=1", "-v", "4"], []),
+        (NEW, ["--controllers", "gc-controller", "job-controller"], ["warn ignored-argument"]),
+        (NEW, ["--master", "--controllers=a,a"], ["warn ignored-argument"]),
+        (NEW, ["--", "--controllers=a,a"], ["warn ignored-argument"]),
+        (NEW, ["--leader-elect", "--controllers=\n"], ["deny list-syntax"]),
+        (NEW, ["--controllers=+gc-controller,gc-controller"], ["deny gate-conflict"]),
+        (NEW, ["--controllers=gc-controller,,"], ["deny gate-conflict", "warn ignored-text"]),
+        (NEW, ["--controllers=*,*,-sharding-controller"], []),
+        (OLD, ["--controllers=*,*"], ["deny star-in-list"]),
+        (OLD, ["--controllers=*,"], ["deny star-in-list", "warn ignored-text"]),
+        (OLD, ["--controllers=*", "--controllers="], []),
+        ("v1.13.0-alpha.0", ["--controllers=*,-sharding-controller"], []),
+        ("v1.9.0", ["--controllers=*,a"], ["deny flag-too-new"]),
+        ("v1.9.0", ["--feature-gates="], ["deny flag-too-new"]),
+        ("v1.9.0", [], []),
+        (NEW, ['--controllers=""'], ["deny nothing-starts", "warn ignored-text"]),
+        (UNKNOWN, ["--controllers=-job-controller"], ["deny nothing-starts"]),
+        (UNKNOWN, ["--controllers=our-controller"], ["warn nothing-starts", "warn unknown-controller"]),
+        (OLD, ["--controllers=cronjob-controller"], ["deny nothing-starts", "warn controller-too-new"]),
+        (UNKNOWN, ["--controllers='*'"], ["deny garbled-controller", "deny nothing-starts"]),
+        (NEW, ["--controllers=gc-controller, *"], ["deny garbled-controller"]),
+        (NEW, ["--controllers=gc-controller,-'Job-controller'"], ["deny garbled-controller"]),
+        (NEW, ["--controllers=gc-controller,+*"], ["deny unknown-controller"]),
+        ("v1.16.0", ["--controllers=gc-controller,our-controller"], ["warn unknown-controller"]),
+        (NEW, ["--controllers=gc-controller\njob-controller"], ["warn ignored-text"]),
+        (NEW, ["--controllers=gc-controller\n"], []),
+        (NEW, ["--controllers=*"], ["warn implicit-controller"]),
+        (NEW, ["--controllers=*,+sharding-controller"], []),
+        (NEW, ["--feature-gates=CSIStorage=true, "], ["deny feature-gate-value"]),
+        (NEW, ['--feature-gates="CSIStorage=true"'], ["deny feature-gate-name", "deny feature-gate-value"]),
+        (UNKNOWN, ["--feature-gates=allalpha=true"], ["deny feature-gate-name"]),
+        (OLD, ["--feature-gates=CronVolcanoJobSupport=true"], ["deny feature-gate-name"]),
+        ("v1.13.0", ["--feature-gates=CronVolcanoJobSupport=true,AllBeta=0"], []),
+        (NEW, ["--feature-gates=Other=true"], ["warn unknown-feature-gate"]),
+        (NEW, ["--feature-gates=AllAlpha=false,PriorityClass=true"], ["warn job-gate-off"]),
+        (NEW, ["--feature-gates=VolcanoJobSupport=1,PriorityClass=1,AllAlpha=0"], []),
+        (NEW, ["--feature-gates=PriorityClass=false", "--feature-gates=PriorityClass=true"], []),
+        (NEW, ["--feature-gates=PriorityClass=false", "--controllers=gc-controller"], []),
+        (NEW, ["--controllers=" + "a," * 1000], ["deny too-many-items"]),
+    ],
+)
+def test_flags(tag, args, expected):
+    assert rules(deployment(*args, tag=tag)) == expected
+
+
+@pytest.mark.parametrize(
+    ("subject", "expected"),
+    [
+        (deployment("--controllers=a,a,$(X)", env=FROM_SECRET), ["warn unreadable-flags"]),
+        (deployment("--controllers=-gc-controller", "$(X)", env=FROM_SECRET), ["warn unreadable-flags"]),
+        (deployment("--feature-gates", "$(X)", envFrom=[{"secretRef": {"name": "s"}}]), ["warn unreadable-flags"]),
+        (deployment("exec /vc-controller-manager --controllers=a", command=["sh", "-c"]), ["warn unreadable-flags"]),
+        (deployment("--master", "$(X)", "--qps=$(X)", "--controllers=gc-controller", env=FROM_SECRET), []),
+        (deployment("--controllers=$(X)", env=[{"name": "X", "value": "gc-controller"}]), []),
+        (deployment("--controllers=gc-controller,$(X)"), ["deny unknown-controller"]),
+        (deployment("--controllers", command=["tini", "--", "/vc-controller-manager"]), ["deny flag-syntax"]),
+        (deployment("--controllers", image="ours:1", command=["/bin/vc-controller-manager"]), ["deny flag-syntax"]),
+        (deployment("--controllers", image="ours:1", app="volcano-controller"), ["deny flag-syntax"]),
+        (deployment("--controllers=gc-controller", image="ours:v1.0.0", app="volcano-controller"), []),
+    ],
+)
+def test_containers(subject, expected):
+    assert rules(subject) == expected
+
+
+def test_a_finding_points_at_the_argument_with_the_value():
+    subject = deployment(
+        "-v=4", "--controllers", "gc-controller", command=["/vc-controller-manager", "--controllers=x"]
+    )
+    subject["spec"]["template"]["spec"]["containers"][0]["args"][2] += ",gc-controller"
+    assert [field for _, _, field in found(judge(subject))] == [f"{CONTAINER}.args[2]", f"{CONTAINER}.command[1]"]
+
+
+def suggestions(subject):
+    messages = [finding.message for finding in judge(subject).findings if finding.severity == "deny"]
+    return {message.rpartition("; write ")[2] for message in messages}
+
+
+@pytest.mark.parametrize(
+    ("tag", "argument", "meant"),
+    [
+        (
+            OLD,
+            "--controllers=*,-job-controller",
+            "gc-controller,hyperNode-controller,jobflow-controller,jobtemplate-controller,pg-controller,queue-controller",
+        ),
+        (NEW, "--controllers=-job-controller", "*,-job-controller,-sharding-controller"),
+        (NEW, '--controllers="+gc-controller,+pg-controller"', "+gc-controller,+pg-controller"),
+        (NEW, "--controllers=job-controller, queue-controller", "job-controller,queue-controller"),
+        (
+            NEW,
+            "--controllers=jobs-controler,podgroup-controller,queue",
+            "job-controller,pg-controller,queue-controller",
+        ),
+        (NEW, "--controllers=+gc-controller,-gc-controller,*", "*,-gc-controller,-sharding-controller"),
+        (NEW, "--controllers hypernode-controller", "hyperNode-controller"),
+        (OLD, "--controllers=[*]", "*"),
+        (UNKNOWN, "--controllers=our-controller,our-controller", "our-controller"),
+    ],
+)
+def test_a_denial_gives_the_list_that_was_meant(tag, argument, meant):
+    assert suggestions(deployment(argument, tag=tag)) == {f"--controllers={meant}"}
+
+
+_pieces = ["*", ",", ",", "-", "+", '"', "'", " ", "\n", "x", "gc-controller", "Job-controller", "sharding-controller"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(_pieces), max_size=8).map("".join), st.sampled_from([OLD, NEW]))
+def test_a_suggested_list_has_no_fault(value, tag):
+    for argument in suggestions(deployment(f"--controllers={value}", tag=tag)):
+        assert rules(deployment(argument, tag=tag)) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "denied"),
+    [
+        (("*,-gc-controller", OLD), ("*,-gc-controller", "v1.13.0"), False),
+        (("*,-gc-controller,-pg-controller", OLD), ("-gc-controller,*", OLD), False),
+        (("*,-gc-controller", OLD), ("*,-gc-controller,-pg-controller", OLD), True),
+        (("gc-controller,x", NEW), ("x,gc-controller,pg-controller", NEW), False),
+        (("gc-controller,x", UNKNOWN), ("gc-controller,x", NEW), True),
+        (("gc-controller,gc-controller", NEW), ("gc-controller,gc-controller,gc-controller", NEW), True),
+    ],
+)
+def test_an_update_is_denied_only_for_what_it_adds(before, after, denied):
+    old, new = (deployment(f"--controllers={value}", tag=tag) for value, tag in (before, after))
+    assert judge(new, old=old).denied == denied
+
+
+@pytest.mark.parametrize(
+    ("args", "replicas", "warns"), [([], 1, True), ([], 0, False), (["--controllers=gc-controller"], 1, False)]
+)
+def test_the_standalone_controller_conflicts_only_while_both_run(args, replicas, warns):
+    standalone = deployment(name="hn", image="vc-hypernode-controller-manager", replicas=replicas)
+    assert rules(deployment(*args), standalone) == (["warn two-hypernode-controllers"] if warns else [])
+
+
+def test_the_configuration_adds_names_and_releases():
+    added = {"v1.16": {"offByDefault": ["new-controller"], "gates": ["New"]}, "v1.12": {"controllers": ["back"]}}
+    engine = engine_with({"families": {"volcano": {"controllers": ["ours"], "gates": ["Ours"], "releases": added}}})
+    subject = deployment("--controllers=ours,back,new-controller", "--feature-gates=Ours=1,New=1", tag="v1.16.0")
+    decision = judge(subject, engine=engine)
+    assert (found(decision), decision.facts()) == ([], {"enabled": ["back", "new-controller", "ours"]})
+    assert "new-controller" not in judge(deployment(tag="v1.16.0"), engine=engine).facts()["enabled"]
+    assert rules(deployment("--controllers=ours,x", tag="v1.16.0"), engine=engine) == ["deny unknown-controller"]
+    assert rules(deployment("--feature-gates=New=1"), engine=engine) == ["deny feature-gate-name"]
+
+
+@pytest.mark.parametrize("section", [{"releases": {"1.16": {}}}, {"controllers": ["a,b"]}, {"gate": []}])
+def test_bad_settings_are_refused(section):
+    with pytest.raises(ConfigError):
+        engine_with({"families": {"volcano": section}})
+
+
+def annotated(subject, value):
+    return {**subject, "metadata": {**subject["metadata"], "annotations": {"kube-usher/enabled": value}}}
+
+
+@pytest.mark.parametrize(
+    ("subject", "annotations"),
+    [
+        (
+            deployment("--controllers=pg-controller,gc-controller"),
+            {"kube-usher/enabled": "gc-controller,pg-controller"},
+        ),
+        (deployment("--controllers=$(X)", env=FROM_SECRET), {}),
+        (deployment("--feature-gates=CSIStorage"), {}),
+    ],
+)
+def test_the_annotation_holds_the_fact_or_is_removed(subject, annotations):
+    result = ENGINE.mutate(request_for(annotated(subject, "stale")), state_with([]))
+    assert result.document["metadata"]["annotations"] == annotations
+
+
+@pytest.mark.parametrize(("value", "expected"), [("gc-controller", []), ("x", ["volcano.stale-annotation"])])
+def test_the_audit_reports_a_stale_annotation(value, expected):
+    request = request_for(annotated(deployment("--controllers=gc-controller"), value), origin="audit")
+    assert [finding.rule for finding in ENGINE.validate(request, state_with([])).findings] == expected
+
+
+def test_the_preview_says_what_an_update_starts_and_stops():
+    decision = judge(deployment("--controllers=gc-controller"), old=deployment("--controllers=pg-controller"))
+    assert decision.preview() == "1 controller on; starts gc-controller; stops pg-controller"
+
+
+def test_explain_says_why_each_controller_starts_or_not():
+    (grid,) = judge(deployment("--controllers=+gc-controller", tag=OLD)).reviews[0].explain()
+    rows = {name: rest for name, *rest in grid.rows}
+    assert rows["gc-controller"] == ["yes", "the list has +gc-controller"]
+    assert rows["job-controller"] == ["no", "not in the list"]
+    assert rows["cronjob-controller"] == ["no", "first in v1.13"]
