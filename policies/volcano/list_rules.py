@@ -95,7 +95,7 @@ def unknown_controller(review: ManagerReview) -> Problems:
         known = manager.release.known
         for item in _unrecognised(manager):
             if not _is_garbled(item, manager):
-                message = f"no known release has {quoted(name_of(item.text))}, so it " + (
+                message = f"{quoted(item.text)} names no known controller, so it " + (
                     f"is ignored; {manager.remedy}"
                     if known
                     else "may be ignored; correct it, or add it to families.volcano in usher's configuration"
