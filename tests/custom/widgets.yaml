@@ -40,7 +40,7 @@ spec:
                 minimum: 0
                 exclusiveMinimum: true
                 multipleOf: 0.1
-                x-kubernetes-validations: [{rule: self * 2.0 < 10.0}]
+              weight: {type: number, x-kubernetes-validations: [{rule: self * 2.0 < 10.0}]}
               mode: {type: string, enum: [Fast, Safe], pattern: '^[A-Z]'}
               word: {type: string, pattern: '^\pL+$', maxLength: 3}
               digits: {type: string, pattern: '\d'}
@@ -67,8 +67,6 @@ spec:
                   uri: {type: string, format: uri}
                   uuid: {type: string, format: uuid}
                   uuid4: {type: string, format: uuid4}
-                  k8s-short-name: {type: string, format: k8s-short-name}
-                  k8s-long-name: {type: string, format: k8s-long-name}
                   made-up: {type: string, format: made-up}
               zones:
                 type: array
@@ -104,6 +102,7 @@ spec:
                 type: object
                 properties: {count: {type: integer}}
                 x-kubernetes-validations: [{rule: self.count > 0}]
+              pair: {type: string, maxLength: 9, x-kubernetes-validations: [{rule: "1 / int(self.split(' ')[1]) > 0"}]}
               escaped:
                 type: object
                 properties: {namespace: {type: string}, max-size: {type: integer}, a.b/c__d: {type: integer}}

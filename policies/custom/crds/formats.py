@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from policies.kube import golang, names
+from policies.kube import golang
 
-# The API server checks these too, by rules that usher does not restate.
-UNCHECKED_FORMATS = ("creditcard", "isbn", "isbn10", "isbn13")
+# The API server checks these by rules that usher does not restate, or only in some releases.
+UNCHECKED_FORMATS = ("creditcard", "isbn", "isbn10", "isbn13", "k8slongname", "k8sshortname")
 
 _HEX = "[0-9a-f]"
 _BYTE = r"\s*(?:0|[1-9]\d?|1\d\d|2[0-4]\d|25[0-5])\s*"
@@ -80,8 +80,6 @@ _FORMATS: dict[str, tuple[Callable[[str], object], str]] = {
     "hostname": (_is_hostname, "host.example.com"),
     "ipv4": (lambda text: "." in text and _is_address(_sloppy(text)), "10.0.0.1"),
     "ipv6": (lambda text: ":" in text and _is_address(text), "fd00::1"),
-    "k8slongname": (names.is_dns_subdomain, "name.example.com"),
-    "k8sshortname": (names.is_dns_label, "my-name"),
     "mac": (
         _pattern(
             rf"{_HEX}{{2}}([:-]){_HEX}{{2}}(?:(?:\1{_HEX}{{2}}){{4}}|(?:\1{_HEX}{{2}}){{6}}|(?:\1{_HEX}{{2}}){{18}})"

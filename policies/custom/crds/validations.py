@@ -13,7 +13,7 @@ from policies.engine.text import quoted
 _VARIABLES = ("usher_self", "usher_old")
 # The API server refuses an object for any error in a rule. These are certain to be the object's and not ours.
 _is_the_objects = re.compile(
-    "no such key|index out of bounds|divide by zero|modulus by zero|integer overflow"
+    "no such key|Index error|divide by zero|modulus by zero|integer overflow"
     "|cannot convert string to (int|uint|double)|no Kubernetes quantity"
 ).search
 _field_path_steps = re.compile(r"\.([^.\[]+)|\['((?:\\.|[^'\\])*)'\]").findall
