@@ -105,8 +105,8 @@ class Manager:
     def size(self) -> int:
         """How many items and faulty arguments there are to judge, at most."""
         values = (value for values in self.values.values() for value in values)
-        faulty = (self.malformed, self.strays, self.swallowed, self.positional_items)
-        return 1 + sum(map(len, faulty)) + sum(value.text.count(",") + 1 for value in values)
+        faulty = (*self.malformed, *self.strays, *self.swallowed, *self.positional_items)
+        return 1 + len(faulty) + sum(value.text.count(",") + 1 for value in values)
 
     @lazy
     def records(self) -> list[tuple[Written, pflag.Record | None]]:
