@@ -95,7 +95,7 @@ class Inputs:
         try:
             snapshot = take_snapshot(self.engine, *connection, whole=whole, wanted=wanted)
         except ClusterError as error:
-            raise CommandError(str(error)) from None
+            raise CommandError(f"cannot read the cluster: {error}") from None
         self.complete, self.unreadable, self.namespace = True, snapshot.unreadable, snapshot.namespace
         self.stored |= {manifest.identity: manifest for manifest in map(self._manifest, snapshot.documents)}
         for kind, reason in snapshot.unreadable.items():
