@@ -17,6 +17,7 @@ from sandbox.replica import Replica, admission_review
 from sandbox.tools import MissingToolsError
 
 EXAMPLES = Path("examples/demo")
+_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # A heading, a manifest, and whether usher should admit it.
 DRY_RUNS = (
     ("A gate conflict is refused", "gate-conflict.yaml", False),
@@ -82,17 +83,25 @@ def _expect(admitted: bool, was_admitted: bool, file: str) -> None:
         raise RuntimeError(f"{file} should have been {'admitted' if admitted else 'refused'}")
 
 
-def _run(folder: Path, crds: Path) -> None:
-    try:
-        plane = ControlPlane(folder)
-    except MissingToolsError as error:
-        print("There is no API server here, so the demo posts the reviews to usher's TLS server itself.")
-        without_api_server(folder)
-        print(f"\nFor the real thing: {error}")
-        return
-    print("Starting etcd, kube-apiserver and usher on 127.0.0.1. Your own kubeconfig is not used.", flush=True)
-    with plane:
-        with_api_server(plane, crds)
+def run(crds: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix="usher-demo-") as folder:
+        try:
+            plane = ControlPlane(Path(folder))
+        except MissingToolsError as error:
+            print("There is no API server here, so the demo posts the reviews to usher's TLS server itself.")
+            without_api_server(Path(folder))
+            print(f"\nFor the real thing: {error}")
+            return
+        print("Starting etcd, kube-apiserver and usher on 127.0.0.1. Your own kubeconfig is not used.", flush=True)
+        with plane:
+            with_api_server(plane, crds)
+
+
+def _interrupt(*_: object) -> None:
+    """Once only: a second Ctrl-C must not cut the cleaning short."""
+    for ending in _ENDINGS:
+        signal.signal(ending, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def main() -> None:
@@ -100,11 +109,10 @@ def main() -> None:
     parser.add_argument("--crds", type=Path, default=STAND_IN_CRDS, help="CRDs to use in place of the stand-ins")
     crds = parser.parse_args().crds.resolve()
     os.chdir(ROOT)
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, signal.default_int_handler)
+    for ending in _ENDINGS:
+        signal.signal(ending, _interrupt)
     try:
-        with tempfile.TemporaryDirectory(prefix="usher-demo-") as folder:
-            _run(Path(folder), crds)
+        run(crds)
     except KeyboardInterrupt:
         print("\nInterrupted. Everything is stopped and removed.", file=sys.stderr)
         sys.exit(130)

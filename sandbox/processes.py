@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 import socket
 import subprocess
 import time
@@ -67,6 +68,12 @@ class Process:
             return ready()
 
         wait_for(check, f"{self.log_file.stem} to be ready", 120)
+
+    def pause(self) -> None:
+        self.popen.send_signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self.popen.send_signal(signal.SIGCONT)
 
     def kill(self) -> None:
         self.popen.kill()

@@ -11,6 +11,9 @@ resources:
   requests: {cpu: 100m, memory: 192Mi}
   limits: {memory: 512Mi}
 
+service:
+  port: 443
+
 # A family whose CRDs are absent is idle, so there is rarely a reason to turn one off.
 # failurePolicy says what happens while usher is down. Deployments and ConfigMaps always pass.
 families:
@@ -53,7 +56,7 @@ tls:
 # For an API server other than the one that runs the Pods; see values-karmada.yaml.
 remote:
   part: ""  # "host" or "api"
-  url: ""  # by default https://<name>.<namespace>.svc
+  url: ""  # by default https://<name>.<namespace>.svc:<service.port>
   kubeconfigSecret: ""  # a Secret with the key "kubeconfig"
   user: ""  # whom that kubeconfig authenticates as
 

@@ -25,6 +25,9 @@ _SHAPES: dict[type, tuple[tuple[type, ...], str]] = {
     types.StructType: ((dict,), "a mapping"),
 }
 
+# JSON text with all its fields. Without the hook, a number beyond float64 would be an error.
+document_of: Callable[[Json], Any] = msgspec.json.Decoder(float_hook=float).decode
+
 
 class Mistyped(NamedTuple):
     field: str
@@ -52,7 +55,7 @@ def decode(text: Json, view: type[V], limit: int | None = None) -> tuple[V, list
         return _decoder(view)(text), []  # type: ignore[arg-type]
     except msgspec.ValidationError:
         walk = Walk(limit)
-        return walk.convert(msgspec.json.decode(text), view), walk.mistyped
+        return walk.convert(document_of(text), view), walk.mistyped
 
 
 def exceeds(view: object, limit: int) -> bool:

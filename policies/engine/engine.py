@@ -3,12 +3,10 @@
 from collections.abc import Collection, Sequence
 from functools import cache
 
-import msgspec
-
 from policies.engine import patch
 from policies.engine.config import Config, ConfigError
 from policies.engine.decision import Crash, Decision, Mutated
-from policies.engine.decoding import TooManyValuesError, decode
+from policies.engine.decoding import TooManyValuesError, decode, document_of
 from policies.engine.family import Family, Policy
 from policies.engine.inspection import inspect, open_review, run
 from policies.engine.kinds import Kind, Ref
@@ -78,7 +76,7 @@ class Engine:
             return
         for mutation in plan.mutations:
             for edit in mutation.mutate(opened[0]):
-                document = result.document or msgspec.json.decode(request.object or b"{}")
+                document = result.document or document_of(request.object or b"{}")
                 if operation := patch.apply(document, edit):
                     result.document = document
                     result.patch.append(operation)

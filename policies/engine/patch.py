@@ -1,5 +1,6 @@
 """Edits to the raw document, as a JSON Patch that is sure to apply."""
 
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 from policies.engine.views import Document
@@ -39,5 +40,5 @@ def _set(parent: Document, path: Path, missing: Path, value: object) -> Document
         return {"op": "remove", "path": pointer}
     for step in reversed(missing):
         value = {step: value}
-    parent[key] = value
+    parent[key] = deepcopy(value)
     return {"op": "add", "path": pointer, "value": value}

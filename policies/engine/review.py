@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-import msgspec
-
+from policies.engine.decoding import document_of
 from policies.engine.explanation import Block
 from policies.engine.kinds import Key
 from policies.engine.request import Request
@@ -70,7 +69,15 @@ class Review(Generic[V_co]):
     @lazy
     def document(self) -> Document:
         """`obj` with all its fields. Slower than the view."""
-        document: Document = msgspec.json.decode(self.request.object or self.request.old_object or b"{}")
+        document: Document = document_of(self.request.object or self.request.old_object or b"{}")
+        return document
+
+    @lazy
+    def old_document(self) -> Document | None:
+        """`old` with all its fields."""
+        document: Document | None = (
+            document_of(self.request.old_object) if self.old and self.request.old_object else None
+        )
         return document
 
     @lazy

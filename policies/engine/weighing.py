@@ -1,6 +1,6 @@
 """Turns problems into findings: modes first, then every reason for which a denial is only a warning."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 
 import msgspec
 
@@ -31,7 +31,9 @@ class Weighing(msgspec.Struct, dict=True):
 
     def weigh(self, found: Found, decision: Decision) -> None:
         findings: dict[Finding, None] = {}
-        for rule, problem in _without_restated(found):
+        # The faults that our own rules report, for which a schema's words are not needed.
+        faults: list[Finding] = []
+        for rule, problem in sorted(found, key=lambda pair: pair[0].backstop):
             mode = self.mode(rule)
             if mode == "off":
                 continue
@@ -40,7 +42,12 @@ class Weighing(msgspec.Struct, dict=True):
             if mode == "deny" and not problem.warn_only:
                 severity, note = self._weigh_denial(rule, problem, decision)
             message = f"{problem.message} ({note})" if note else problem.message
-            findings[Finding(rule.id, severity, printable(problem.field), printable(message))] = None
+            finding = Finding(rule.id, severity, printable(problem.field), printable(message))
+            if rule.backstop and _restates(finding, faults):
+                continue
+            if rule.default == "deny" and problem.field and not (rule.backstop or problem.warn_only):
+                faults.append(finding)
+            findings[finding] = None
         decision.findings = sorted(findings, key=lambda finding: finding.severity != "deny")
 
     def _weigh_denial(self, rule: Rule, problem: Problem, decision: Decision) -> tuple[Severity, str]:
@@ -92,17 +99,9 @@ class Weighing(msgspec.Struct, dict=True):
         return None
 
 
-def _without_restated(found: Found) -> Found:
-    """Drop what a schema says of a field that a rule of ours denies in better words."""
-    if not any(rule.backstop for rule, _ in found):
-        return found
-    denied = {
-        problem.field
-        for rule, problem in found
-        if rule.default == "deny" and not (rule.backstop or problem.warn_only) and problem.field
-    }
-    return [
-        (rule, problem)
-        for rule, problem in found
-        if not (rule.backstop and any(overlap(problem.field, field) for field in denied))
-    ]
+def _restates(finding: Finding, faults: Iterable[Finding]) -> bool:
+    """A fault that is only a warning here does not hide the schema's refusal, which the API server will give."""
+    return any(
+        overlap(finding.field, fault.field) and (fault.severity == "deny" or finding.severity == "warn")
+        for fault in faults
+    )

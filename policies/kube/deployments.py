@@ -1,7 +1,7 @@
 """The view of a controller's Deployment, and the command line that the kubelet makes of a container."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from msgspec import field
@@ -96,7 +96,7 @@ class CommandLine(NamedTuple):
 def command_line(container: Container, path: str) -> CommandLine:
     """`command[1:]` and `args` of the container at `path`, with `$(NAME)` replaced as the kubelet does."""
     environment: dict[str, str | None] = {}
-    expand = _Expansion(environment, container.may_import).expand
+    expand = _Expansion(environment, container).expand
     for variable in container.env:
         text, known = expand(variable.value)
         environment[variable.name] = text if known and (variable.value or variable.value_from is None) else None
@@ -108,9 +108,9 @@ def command_line(container: Container, path: str) -> CommandLine:
 
 
 class _Expansion:
-    def __init__(self, environment: Mapping[str, str | None], may_import: Callable[[str], bool]) -> None:
+    def __init__(self, environment: Mapping[str, str | None], container: Container) -> None:
         self._environment = environment
-        self._may_import = may_import
+        self._imported = {source.prefix for source in container.env_from}
         self._room = _MOST_EXPANDED
         self._known = True
 
@@ -126,6 +126,6 @@ class _Expansion:
         if value is not None and len(value) <= min(self._room, _LONGEST_VALUE):
             self._room -= len(value)
             return value
-        if name in self._environment or self._may_import(name):
+        if name in self._environment or any(name[:end] in self._imported for end in range(len(name) + 1)):
             self._known = False
         return reference[0]

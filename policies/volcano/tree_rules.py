@@ -139,5 +139,12 @@ def node_count(review: HyperNodeReview) -> Iterator[Edit]:
     if review.request.by_usher or not review.state.is_current(NODE, HYPERNODE):
         return
     # The API server ignores the spec of a status write, so the stored one counts.
-    if (count := review.old_count) is not None:
-        yield Edit(("status", "nodeCount"), count)
+    if (count := review.old_count) is None:
+        return
+    yield Edit(("status", "nodeCount"), count)
+    # The writer has already been entered as the count's manager. That alone would be a change, and raise an event.
+    stored, written = review.old_document or {}, review.document.get("status")
+    if stored.get("status") == {**(written if isinstance(written, dict) else {}), "nodeCount": count}:
+        metadata = stored.get("metadata")
+        if isinstance(metadata, dict) and (managers := metadata.get("managedFields")):
+            yield Edit(("metadata", "managedFields"), managers)

@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any
 
 import structlog
-from policies.kaito.restoring import CLASS_TABLES, NEEDED_KINDS, missing_classes, restoration, users_of
 from prometheus_client import Counter
 
 from policies.engine import Key, Kind, Ref, State
 from policies.engine.config import Config
 from policies.engine.text import listed
 from policies.engine.views import Document
+from policies.kaito.restoring import CLASS_TABLES, NEEDED_KINDS, missing_classes, restoration, users_of
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache
 from webhook.cluster.errors import ClusterError

@@ -26,7 +26,7 @@ labels:
 {{- define "usher.registers" }}{{ if ne .Values.remote.part "host" }}true{{ end }}{{ end }}
 
 {{- define "usher.url" -}}
-{{ .Values.remote.url | trimSuffix "/" | default (printf "https://%s.%s.svc" (include "usher.name" .) .Release.Namespace) }}
+{{ .Values.remote.url | trimSuffix "/" | default (printf "https://%s.%s.svc:%v" (include "usher.name" .) .Release.Namespace .Values.service.port) }}
 {{- end }}
 
 {{/* Whom the API server that usher judges for sees. */}}

@@ -7,7 +7,7 @@ spec:
   selector:
     {{- include "usher.selector" . | nindent 4 }}
   ports:
-    - {name: webhook, port: 443, targetPort: webhook}
+    - {name: webhook, port: {{ .Values.service.port }}, targetPort: webhook}
     - {name: metrics, port: 8080, targetPort: metrics}
 {{- if .Values.networkPolicy.enabled }}
 ---

@@ -6,7 +6,7 @@
 {{- $customRules := list }}
 {{- range (include "usher.policies" . | fromJson).documents }}
   {{- range dig "spec" "matchConstraints" "resourceRules" list . }}
-    {{- $customRules = append $customRules (omit . "resourceNames") }}
+    {{- $customRules = append $customRules (merge (omit . "resourceNames") (dict "scope" "*")) }}
   {{- end }}
 {{- end }}
 {{- if $customRules }}
@@ -43,7 +43,7 @@ webhooks:
       {{- if $.Values.remote.part }}
       url: {{ include "usher.url" $ }}/{{ $route }}
       {{- else }}
-      service: {name: {{ $name }}, namespace: {{ $.Release.Namespace | quote }}, path: /{{ $route }}}
+      service: {name: {{ $name }}, namespace: {{ $.Release.Namespace | quote }}, port: {{ $.Values.service.port }}, path: /{{ $route }}}
       {{- end }}
       {{- with $.Values.tls.caBundle }}
       caBundle: {{ b64enc . }}

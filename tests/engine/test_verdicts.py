@@ -1,0 +1,170 @@
+import pytest
+
+from policies.engine import Ref
+from policies.engine.object_rules import MOST_VALUES
+from policies.engine.request import User
+from tests.engine.toy import CART, FRUIT, cart, shop
+from tests.support import engine_with, found, judge, request_for, state_with
+
+OVERRIDE, UNTIL = "kube-usher/override", "kube-usher/override-until"
+OTHER = Ref(CART, ("", "other"))
+
+
+def engine(config=None, **options):
+    return engine_with(config, [shop(**options)])
+
+
+def verdict(document, config=None, **options):
+    return judge(document, engine=engine(config), **options).verdict
+
+
+def test_all_findings_come_together_with_denials_first():
+    decision = judge(cart("fresh", "rotten1", "rotten2"), engine=engine())
+    assert [(finding.rule, finding.field) for finding in decision.findings] == [
+        ("shop.rotten", "spec.items[1]"),
+        ("shop.rotten", "spec.items[2]"),
+        ("shop.missing", "spec.items[0]"),
+    ]
+    assert decision.facts() == {"count": 3}
+
+
+@pytest.mark.parametrize(
+    ("modes", "item", "expected"),
+    [
+        ({"*": "warn"}, "rotten", "warn"),
+        ({"shop.rotten": False}, "rotten", "allow"),
+        ({"shop.rotten": "deny", "*": "off"}, "rotten", "deny"),
+        ({"shop.r*": "warn", "shop.*": "off"}, "rotten", "warn"),
+        ({"shop.*": "off", "shop.r*": "warn"}, "rotten", "warn"),
+        ({"shop.missing": "deny"}, "fresh", "deny"),
+        ({"*": "deny"}, "rotten-maybe", "warn"),
+    ],
+)
+def test_the_most_specific_mode_wins(modes, item, expected):
+    assert verdict(cart(item), {"rules": modes}) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (cart("rotten1"), cart("rotten1"), "warn"),
+        (cart("rotten1"), cart("apple", "rotten1"), "warn"),
+        (cart("rotten1", "rotten2"), cart("rotten2"), "warn"),
+        (cart("rotten1"), cart("rotten1", "rotten2"), "deny"),
+        (cart("rotten1"), cart("rotten2"), "deny"),
+        (cart("rotten1"), cart("apple"), "allow"),
+        (cart(size=2), cart(size=1), "deny"),
+        (cart(size="big"), cart("apple", size="big"), "warn"),
+    ],
+)
+def test_an_update_is_denied_only_for_what_it_adds(old, new, expected):
+    assert verdict(new, old=old) == expected
+
+
+@pytest.mark.parametrize(
+    ("annotations", "expected"),
+    [
+        ({OVERRIDE: "shop.taken, shop.rotten"}, [("warn", "shop.rotten")]),
+        ({OVERRIDE: "shop.taken"}, [("deny", "shop.rotten")]),
+        ({OVERRIDE: "shop.roten"}, [("deny", "shop.rotten"), ("warn", "object.override")]),
+        ({OVERRIDE: "shop.rotten", UNTIL: "2027-01-15T08:00:01Z"}, [("warn", "shop.rotten")]),
+        ({OVERRIDE: "shop.rotten", UNTIL: "2027-01-15T08:30:00+01:00"}, [("deny", "shop.rotten")]),
+        ({OVERRIDE: "shop.rotten", UNTIL: "tomorrow"}, [("deny", "shop.rotten"), ("warn", "object.override")]),
+    ],
+)
+def test_an_override_lowers_the_rules_that_it_names_until_it_ends(annotations, expected):
+    decision = judge(cart("rotten", annotations=annotations), engine=engine())
+    assert [(severity, rule) for severity, rule, _ in found(decision)] == expected
+    assert decision.overridden == ([] if decision.denied else ["shop.rotten"])
+
+
+@pytest.mark.parametrize(("groups", "denied"), [(("sre", "staff"), False), (("staff",), True)])
+def test_overrides_can_be_limited_to_groups(groups, denied):
+    limited = engine({"overrides": {"groups": ["sre"]}})
+    request = request_for(
+        cart("rotten", annotations={OVERRIDE: "shop.rotten"}), engine=limited, user=User(groups=groups)
+    )
+    assert limited.validate(request, state_with([], limited)).denied == denied
+
+
+def test_absence_counts_only_on_complete_state_but_presence_always():
+    decision = judge(cart("fresh"), [cart("fresh", name="other")], complete=False, engine=engine())
+    assert found(decision) == [("deny", "shop.taken", "spec.items[0]")]
+    assert [rule for rule, _ in decision.unchecked] == ["shop.missing"]
+
+
+@pytest.mark.parametrize(
+    ("stale", "confirmed", "item", "denied"),
+    [
+        (set(), None, "apple", True),
+        (set(), {OTHER}, "apple", True),
+        (set(), set(), "apple", False),
+        ({CART}, None, "apple", False),
+        ({FRUIT}, None, "apple", True),
+        ({FRUIT}, None, "fresh", False),
+        ({CART, FRUIT}, set(), "rotten", True),
+    ],
+)
+def test_no_denial_rests_on_stale_or_unconfirmed_state(stale, confirmed, item, denied):
+    strict = engine({"rules": {"shop.missing": "deny"}})
+    state = state_with([cart("apple", name="other")], strict)
+    state.stale |= stale
+    decision = strict.validate(request_for(cart(item), engine=strict), state, confirmed)
+    assert (decision.denied, len(decision.findings)) == (denied, 1)
+
+
+@pytest.mark.parametrize(
+    ("stored", "confirmed", "denied"), [([], None, True), ([cart("x")], None, False), ([], (), False)]
+)
+def test_a_duplicate_create_is_left_to_the_api_server(stored, confirmed, denied):
+    sparing = engine(spare_duplicates=True)
+    decision = sparing.validate(request_for(cart("rotten"), engine=sparing), state_with(stored, sparing), confirmed)
+    assert decision.denied == denied
+    assert decision.rests_on == [Ref(CART, ("", "mine"))] * denied
+
+
+def test_every_wrong_type_is_a_finding_and_the_rest_is_still_judged():
+    decision = judge(cart(5, "rotten", size="big", prices={"a": "1", "b": None, "c": 2.0}), engine=engine())
+    assert found(decision) == [
+        ("deny", "object.field-type", "spec.items[0]"),
+        ("deny", "object.field-type", "spec.prices[a]"),
+        ("deny", "object.field-type", "spec.size"),
+        ("deny", "shop.rotten", "spec.items[1]"),
+    ]
+
+
+def test_null_reads_as_absent():
+    assert verdict(cart() | {"spec": {"items": None, "size": None}}) == "allow"
+
+
+def test_an_object_that_is_not_ours_gets_nothing():
+    foreign = cart("rotten", size="big") | {"metadata": {"name": "x", "labels": {"foreign": ""}}}
+    decision = judge(foreign, engine=engine())
+    assert (decision.reviews, decision.findings) == ((), [])
+
+
+def test_a_version_that_we_do_not_know_is_not_judged():
+    assert judge(cart("rotten") | {"apiVersion": "shop.example/v2"}, engine=engine()).reviews == ()
+
+
+def test_a_bug_in_one_rule_does_not_stop_the_others():
+    decision = engine().validate(request_for(cart("bug", "rotten"), engine=engine()), state_with([], engine()))
+    assert decision.denied
+    assert [crash.where for crash in decision.crashes] == ["shop.buggy"]
+
+
+def test_past_a_limit_nothing_else_runs():
+    decision = judge(cart("rotten", "b", "c"), engine=engine({"families": {"shop": {"largest": 2}}}))
+    assert (found(decision), decision.facts()) == ([("deny", "shop.too-many", "spec.items")], {})
+
+
+@pytest.mark.parametrize("item", ["a", 1])
+def test_an_object_with_too_many_values_is_refused_but_can_be_deleted(item):
+    huge = cart(*[item] * (MOST_VALUES + 1))
+    assert found(judge(huge, engine=engine())) == [("deny", "object.too-large", "")]
+    assert verdict(huge, delete=True) == "allow"
+
+
+def test_users_text_cannot_break_a_line():
+    (finding,) = judge(cart("rotten\n\x1b[31m"), engine=engine()).findings
+    assert finding.message == "rotten\\n\\x1b[31m is rotten"

@@ -1,0 +1,87 @@
+import msgspec
+import pytest
+
+from policies.kube import golang, quantity
+from policies.kube.deployments import Container, command_line
+from policies.kube.placement import chosen_clusters, gained_and_lost
+
+
+@pytest.mark.parametrize(
+    ("text", "nanoseconds"),
+    [
+        ("0", 0),
+        ("-1.5s", -1_500_000_000),
+        ("1h1m", 3660 * 10**9),
+        (".5ms", 500_000),
+        ("5.ns", 5),
+        ("", None),
+        ("600", None),
+        ("1d", None),
+        (".s", None),
+        ("1s\n", None),
+        ("2562048h", None),
+    ],
+)
+def test_duration(text, nanoseconds):
+    assert golang.parse_duration(text) == nanoseconds
+
+
+@pytest.mark.parametrize("text", ["1e999999999", "1e-999999999", "9" * 5000])
+def test_a_quantity_past_the_limits_is_refused_as_such(text):
+    assert quantity.parse(text) is None
+    assert quantity.fault(text) != quantity.fault("8GB")
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [("1024Mi", "1Gi"), ("-1500m", "-1.5"), (3, "3"), (0.5, "0.5"), ("0", "0")]
+)
+def test_a_quantity_is_shown_short(value, shown):
+    assert quantity.show(quantity.parse(value)) == shown
+
+
+ENV = [
+    {"name": "A", "value": "first"},
+    {"name": "B", "value": "$(A)-$(LATER)"},
+    {"name": "LATER", "value": "x"},
+    {"name": "SECRET", "valueFrom": {"secretKeyRef": {"name": "s", "key": "k"}}},
+    {"name": "DERIVED", "value": "$(SECRET)"},
+]
+
+
+@pytest.mark.parametrize(
+    ("argument", "text", "known"),
+    [
+        ("$(B)", "first-$(LATER)", True),
+        ("$$(A) $$ $A $(", "$(A) $ $A $(", True),
+        ("$(UNDEFINED)", "$(UNDEFINED)", True),
+        ("$(DERIVED)", "$(DERIVED)", False),
+        ("$(APP_X)", "$(APP_X)", False),
+    ],
+)
+def test_arguments_are_expanded_as_the_kubelet_does(argument, text, known):
+    written = {"command": ["/bin", "-v"], "args": [argument], "env": ENV, "envFrom": [{"prefix": "APP_"}]}
+    arguments = command_line(msgspec.convert(written, Container), "c").arguments
+    assert arguments == [("-v", True, "c.command[1]"), (text, known, "c.args[0]")]
+
+
+def test_variables_that_double_each_other_end_as_unknown():
+    env = [{"name": "V0", "value": "x"}, *({"name": f"V{i + 1}", "value": f"$(V{i})$(V{i})"} for i in range(80))]
+    assert command_line(msgspec.convert({"env": env}, Container), "c").environment["V80"] is None
+
+
+@pytest.mark.parametrize(
+    ("image", "repository", "tag"),
+    [
+        ("host:5000/a/b", "host:5000/a/b", ""),
+        ("host:5000/b:v1@sha256:00", "host:5000/b", "v1"),
+        ("b@sha256:00", "b", ""),
+    ],
+)
+def test_image_parts(image, repository, tag):
+    container = Container(image=image)
+    assert (container.repository, container.tag) == (repository, tag)
+
+
+def test_placement_preview():
+    preview = chosen_clusters(["a", "b", "c"], 12) + gained_and_lost(["a", "b", "d"], ["a", "b", "c"])
+    assert preview == "3 of 12 clusters: a, b, c; gains c; loses d"

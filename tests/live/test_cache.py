@@ -1,0 +1,133 @@
+"""After each way in which a watch can go wrong, the counts are true again."""
+
+import json
+import urllib.request
+
+import pytest
+
+from sandbox import STAND_IN_CRDS
+from sandbox.processes import wait_for
+from sandbox.replica import Replica, admission_review
+from tests.live.helpers import await_cached, await_count, create, dry_run
+from tests.live.relay import Relay
+from tests.objects import HYPERNODES, NODES, broken_rack, node, rack, spine
+
+
+@pytest.fixture
+def racked(new_plane, request):
+    with new_plane(*getattr(request, "param", ())) as plane:
+        plane.install_crds(STAND_IN_CRDS)
+        create(plane, node("a1", "a"), node("a2", "a"), rack("a"), spine("top", "a"))
+        yield plane
+
+
+def through(plane, relay, *arguments):
+    return Replica(plane.folder, "--kubeconfig", plane.write_kubeconfig("relayed", plane.token, relay.port), *arguments)
+
+
+def test_an_api_server_restart(racked):
+    with Replica(racked.folder, "--kubeconfig", racked.kubeconfig) as usher:
+        await_count(racked, "top", 2)
+        racked.apiserver.kill()
+        wait_for(lambda: usher.logs("API call failed"))
+        assert usher.is_ready()
+        racked.start_apiserver()
+        racked.request("DELETE", f"{NODES}/a1")
+        await_count(racked, "top", 1)
+
+
+@pytest.mark.parametrize("racked", [["--watch-cache=false"]], indirect=True)
+def test_a_compacted_watch(racked):
+    with Relay(racked.port) as relay, through(racked, relay, "--stale-after=6") as usher:
+        await_count(racked, "top", 2)
+        relay.flowing.clear()
+        racked.request("DELETE", f"{NODES}/a1")
+        create(racked, *(node(f"new{i}", "a") for i in range(3)))
+        revision = racked.request("GET", NODES).json["metadata"]["resourceVersion"]
+        compaction = json.dumps({"revision": revision, "physical": True}).encode()
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        direct.open(f"http://127.0.0.1:{racked.etcd_port}/v3/kv/compaction", compaction).close()
+        relay.flowing.set()
+        await_count(racked, "top", 4)
+        assert "nodes" in [line["resource"] for line in usher.logs("watch expired")]
+
+
+def test_a_watch_that_hangs(racked):
+    with Relay(racked.port) as relay, through(racked, relay, "--stale-after=6") as usher:
+        usher.register(racked, "--failure-policy=Fail")
+        await_count(racked, "top", 2)
+        assert dry_run(racked, spine("second", "a")).status == 403
+
+        relay.flowing.clear()
+        create(racked, node("a3", "a"))
+        # At first the cache looks fresh, but the denial cannot be confirmed.
+        assert dry_run(racked, spine("second", "a")).ok
+        wait_for(
+            lambda: (
+                usher.metric("usher_cache_stale", resource="nodes")
+                and usher.metric("usher_cache_stale", resource="hypernodes.topology.volcano.sh")
+            )
+        )
+        assert usher.metric("usher_cache_age_seconds", resource="nodes") > 6
+        assert "out of date" in "".join(dry_run(racked, spine("second", "a")).warnings)
+        assert dry_run(racked, broken_rack("b")).status == 403
+        assert (
+            racked.request("PATCH", f"{HYPERNODES}/top/status", {"status": {"nodeCount": 9}}).json["status"][
+                "nodeCount"
+            ]
+            == 9
+        )
+
+        relay.flowing.set()
+        await_count(racked, "top", 3)
+        wait_for(lambda: dry_run(racked, spine("second", "a")).status == 403)
+
+
+def test_a_denial_that_only_the_cache_believes_is_not_given(racked):
+    with Relay(racked.port) as relay, through(racked, relay, "--audit-interval=0") as usher:
+        review = admission_review(spine("second", "a"))
+        await_count(racked, "top", 2)
+        assert not usher.post("/validate", review).json["response"]["allowed"]
+        # The event is swallowed, which kills the watch's connection and no other.
+        relay.flowing.clear()
+        racked.request("DELETE", f"{HYPERNODES}/top")
+        wait_for(lambda: relay.swallowed > 200)
+        relay.flowing.set()
+        wait_for(
+            lambda: (
+                usher.post("/validate", review).json["response"] == {"uid": review["request"]["uid"], "allowed": True}
+            )
+        )
+        assert usher.metric("usher_cache_objects", resource="hypernodes.topology.volcano.sh") == 2
+
+
+def test_a_crd_that_comes_late_goes_and_comes_again(new_plane):
+    with new_plane() as plane, Replica(plane.folder, "--kubeconfig", plane.kubeconfig) as usher:
+        usher.register(plane)
+        # More than one page of a list.
+        create(plane, *(node(f"a{i}", "a") for i in range(520)))
+        for name in ("first", "second"):
+            plane.install_crds(STAND_IN_CRDS)
+            create(plane, rack(name, "a"))
+            await_count(plane, name, 520)
+            plane.kubectl("delete", "crd", "hypernodes.topology.volcano.sh")
+            await_cached(usher, "hypernodes.topology.volcano.sh", 0)
+            await_cached(usher, "nodes", 0)
+            assert usher.is_ready()
+
+
+def test_a_missing_permission_is_named_and_keeps_it_unready(racked):
+    racked.kubectl("create", "serviceaccount", "weak")
+    kubeconfig = racked.write_kubeconfig("weak", racked.kubectl("create", "token", "weak").stdout.strip())
+    usher = Replica(racked.folder, "--kubeconfig", kubeconfig)
+    try:
+        wait_for(
+            lambda: any('cannot list resource "nodes"' in line["reason"] for line in usher.logs("missing permission"))
+        )
+        assert (usher.get("/readyz").status, "nodes" in usher.get("/readyz").text) == (503, True)
+        racked.kubectl(
+            "create", "clusterrolebinding", "weak", "--clusterrole=cluster-admin", "--serviceaccount=default:weak"
+        )
+        wait_for(usher.is_ready)
+    finally:
+        usher.process.kill()
