@@ -126,9 +126,10 @@ def _register(plane: ControlPlane, judge: str, url: str, ca: bytes) -> None:
 def _bind_built_in_policy(plane: ControlPlane) -> None:
     """The four checks of placement.rego."""
     affinity = "object.spec.placement.clusterAffinity"
+    labels = f"{affinity}.labelSelector.matchExpressions"
     checks = [
-        f"{affinity}.labelSelector.matchExpressions.all(e, e.operator in ['In', 'NotIn', 'Exists', 'DoesNotExist'])",
-        f"{affinity}.labelSelector.matchExpressions.all(e, e.key.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))",
+        f"{labels}.all(e, e.operator in ['In', 'NotIn', 'Exists', 'DoesNotExist'])",
+        f"{labels}.all(e, e.key.matches('^([a-z0-9.-]+/)?[A-Za-z0-9][-A-Za-z0-9_.]*$'))",
         f"{affinity}.fieldSelector.matchExpressions.all(e, e.key in ['region', 'zone', 'provider'])",
         "object.spec.placement.spreadConstraints.all(c, c.maxGroups >= c.minGroups)",
     ]

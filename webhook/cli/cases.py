@@ -106,6 +106,13 @@ def failure_of(case: Case, engine: Engine, now: float, crds: "Crds | None" = Non
     for rule in (case.expect.rule, *(case.expect.rules or ())):
         if rule and rule not in engine.rule_ids:
             return f"there is no rule {quoted(rule)}{did_you_mean(rule, engine.rule_ids)}"
+    judged = run_case(case, engine, now, crds)
+    if case.operation == "UPDATE" and judged.request.operation != "UPDATE":
+        return "object and oldObject must have the same kind, namespace and name"
+    return mismatch(case.expect, judged.decision)
+
+
+def run_case(case: Case, engine: Engine, now: float, crds: "Crds | None" = None) -> Judged:
     if crds:
         case = msgspec.structs.replace(
             case,
@@ -113,13 +120,6 @@ def failure_of(case: Case, engine: Engine, now: float, crds: "Crds | None" = Non
             object=crds.with_defaults(case.object),
             old_object=case.old_object and crds.with_defaults(case.old_object),
         )
-    judged = run_case(case, engine, now)
-    if case.operation == "UPDATE" and judged.request.operation != "UPDATE":
-        return "object and oldObject must have the same kind, namespace and name"
-    return mismatch(case.expect, judged.decision)
-
-
-def run_case(case: Case, engine: Engine, now: float) -> Judged:
     subject = Manifest(case.object, engine)
     stored = [
         manifest for document in case.state if (manifest := Manifest(document, engine)).identity != subject.identity

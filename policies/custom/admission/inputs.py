@@ -2,10 +2,9 @@
 
 import re
 
-import msgspec
-
 from policies.custom.admission.matching import Attributes
 from policies.custom.values import fit_for_cel
+from policies.engine.decoding import document_of
 from policies.engine.views import Document, Json
 
 # Walking a document costs more than judging it, and few hold a NUL or a huge integer.
@@ -15,7 +14,7 @@ _needs_fitting = re.compile(rb"\\u0000|[0-9]{19}").search
 def object_value(text: Json | None, attributes: Attributes) -> Document | None:
     if not text:
         return None
-    document: Document = msgspec.json.decode(text)
+    document: Document = document_of(text)
     namespace, metadata = attributes.target.namespace, document.get("metadata")
     if namespace and not attributes.request.namespace and isinstance(metadata, dict):
         metadata["namespace"] = namespace

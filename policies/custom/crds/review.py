@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-import msgspec
-
 from policies.custom.cel.source import scan
 from policies.custom.crds.cel_values import spellings
 from policies.custom.crds.definitions import Validation
@@ -12,7 +10,6 @@ from policies.custom.crds.nodes import Node, Path, nodes, spelled
 from policies.custom.crds.served import Served
 from policies.engine import Object, Problem, Review, Unchecked, lazy
 from policies.engine.text import nearest
-from policies.engine.views import Document
 
 if TYPE_CHECKING:
     from policies.custom.crds.openapi import Violation
@@ -45,7 +42,8 @@ class SchemaReview(Review[Object]):
 
     @lazy
     def _root(self) -> Node:
-        served, old = self.served, self._old_document
+        served = self.served
+        old = self.old_document and served.with_defaults(self.old_document)
         new = served.with_defaults(self.document)
         if served.keeps_status_apart:
             new.pop("status", None)
@@ -55,12 +53,6 @@ class SchemaReview(Review[Object]):
             # Five random characters follow at most 58 of the prefix.
             metadata["name"] = f"{str(prefix)[:58]}xxxxx"
         return Node((), served.schema, new, old, served.schema.preserves_unknown)
-
-    @property
-    def _old_document(self) -> Document | None:
-        if not self.request.old_object:
-            return None
-        return self.served.with_defaults(msgspec.json.decode(self.request.old_object))
 
     @property
     def _old_is_comparable(self) -> bool:
