@@ -14,7 +14,7 @@ class Problem(Struct):
     """One fault that a rule found.
 
     `message` says what is wrong, what would follow and what to write instead. `value` is the offending value,
-    without list indexes: an UPDATE is not denied for a rule and value that the old object has too.
+    without list indexes: an UPDATE is not denied for a rule and value that the old object has as often.
     `rests_on` names the other objects behind a denial, which the server reads live before it refuses.
     `warn_only` marks an instance that must not deny, whatever the rule's mode.
     """

@@ -15,7 +15,7 @@ from policies.engine.object_rules import (
     TOO_MANY_VALUES,
     wrong_type,
 )
-from policies.engine.plans import Plan
+from policies.engine.plans import Group, Plan
 from policies.engine.request import Request
 from policies.engine.review import Review
 from policies.engine.rules import Rule
@@ -23,6 +23,8 @@ from policies.engine.state import State
 
 Found = list[tuple[Rule, Problem]]
 
+# How the reason starts for a rule that went unchecked for want of complete state.
+NEEDS_STATE = "needs the cluster's"
 # With more wrong types than this, what other rules say is noise, and sifting it would be quadratic.
 _MOST_MISTYPED = 100
 
@@ -71,22 +73,29 @@ def inspect(request: Request, plans: Iterable[Plan], state: State, config: Confi
     return found
 
 
-def run(rules: Iterable[Rule], review: Review[Any], decision: Decision) -> Found:
+def run(groups: Iterable[Group], review: Review[Any], decision: Decision) -> Found:
     found: Found = []
     complete = review.state.complete
-    for rule in rules:
-        if rule.needs and not rule.needs <= complete:
-            missing = ", ".join(sorted(kind.name for kind in rule.needs - complete))
-            decision.unchecked.append((rule.id, f"needs the cluster's {missing} objects"))
-            continue
+    for when, rules in groups:
         try:
-            for problem in rule.check(review):
-                if isinstance(problem, Unchecked):
-                    decision.unchecked.append((rule.id, problem.reason))
-                else:
-                    found.append((rule, problem))
+            if when and not when(review):
+                continue
         except Exception as error:
-            decision.crashes.append(Crash(rule.id, error))
+            decision.crashes.append(Crash(rules[0].id, error))
+            continue
+        for rule in rules:
+            if rule.needs and not rule.needs <= complete:
+                missing = ", ".join(sorted(kind.name for kind in rule.needs - complete))
+                decision.unchecked.append((rule.id, f"{NEEDS_STATE} {missing} objects"))
+                continue
+            try:
+                for problem in rule.check(review):
+                    if isinstance(problem, Unchecked):
+                        decision.unchecked.append((rule.id, problem.reason))
+                    else:
+                        found.append((rule, problem))
+            except Exception as error:
+                decision.crashes.append(Crash(rule.id, error))
     return found
 
 

@@ -1,6 +1,7 @@
 """Which rules and mutations a request meets. Worked out once for each type of request."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,12 +11,15 @@ from policies.engine.kinds import Kind
 from policies.engine.request import Request
 from policies.engine.rules import Mutation, Rule
 
+# Rules, with the condition without which they can find nothing.
+Group = tuple[Callable[[Any], object] | None, Sequence[Rule]]
+
 
 class Plan(Struct, frozen=True):
     policy: Policy
     kind: Kind | None
-    limits: tuple[Rule, ...]
-    rules: tuple[Rule, ...]
+    limits: Sequence[Group]
+    rules: Sequence[Group]
     mutations: tuple[Mutation, ...]
 
 
@@ -27,7 +31,10 @@ def plans_for(request: Request, policies: Iterable[Policy], config: Config) -> t
             continue
         # A write to a subresource cannot change what the rules of a kind read.
         judged = not (kind and request.subresource)
-        rules = [rule for rule in policy.rules if judged and request.operation in rule.on]
+        active = [
+            (rule_set.when, [r for r in rule_set.rules if request.operation in r.on and config.mode(r) != "off"])
+            for rule_set in (policy.rule_sets if judged else ())
+        ]
         mutations = [
             mutation
             for mutation in policy.mutations
@@ -35,11 +42,13 @@ def plans_for(request: Request, policies: Iterable[Policy], config: Config) -> t
             and mutation.subresource == request.subresource
             and config.mutates(mutation.id)
         ]
-        active = [rule for rule in rules if config.mode(rule) != "off"]
-        limits = tuple(rule for rule in active if rule.limit)
-        plans.append(Plan(policy, kind, limits, tuple(rule for rule in active if not rule.limit), tuple(mutations)))
+        plans.append(Plan(policy, kind, _groups(active, limit=True), _groups(active, limit=False), tuple(mutations)))
     return tuple(plans)
 
 
 def _is_of(request: Request, kind: Kind) -> bool:
     return request.kind == kind.name and request.group == kind.group and request.version in kind.versions
+
+
+def _groups(active: Iterable[Group], *, limit: bool) -> list[Group]:
+    return [(when, chosen) for when, rules in active if (chosen := [rule for rule in rules if rule.limit == limit])]

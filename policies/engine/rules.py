@@ -46,9 +46,13 @@ class Mutation(Struct, frozen=True, kw_only=True, eq=False):
 
 
 class Rules(Generic[R]):
-    """The rules and mutations of one source file. A function's docstring is its entry in the rule reference."""
+    """Rules and mutations that belong together. A function's docstring is its entry in the rule reference.
 
-    def __init__(self, rules: Iterable[Rule] = ()) -> None:
+    `when` is a short cut for rules with one subject: where it is false, they have nothing to find and do not run.
+    """
+
+    def __init__(self, rules: Iterable[Rule] = (), *, when: Callable[[R], object] | None = None) -> None:
+        self.when = when
         self.rules = list(rules)
         self.mutations: list[Mutation] = []
 

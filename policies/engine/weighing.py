@@ -1,5 +1,7 @@
 """Turns problems into findings: modes first, then every reason for which a denial is only a warning."""
 
+import operator
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 
 import msgspec
@@ -67,7 +69,13 @@ class Weighing(msgspec.Struct, dict=True):
         return "deny", refusal or ""
 
     def _excuse(self, rule: Rule, problem: Problem) -> str | None:
-        if rule.forgives_old and self._earned_by_old and (rule.id, _fingerprint(problem.value)) in self._earned_by_old:
+        # Each fault of the old object excuses one, so that one more of the same is still refused.
+        if (
+            rule.forgives_old
+            and (earned := self._earned_by_old)
+            and earned[fault := (rule.id, _fingerprint(problem.value))]
+        ):
+            earned[fault] -= 1
             return "not refused: the stored object has this too"
         if not self.state.stale.isdisjoint({*rule.needs, *(ref.kind for ref in problem.rests_on)}):
             return "not refused: usher's view of the cluster is out of date"
@@ -80,13 +88,13 @@ class Weighing(msgspec.Struct, dict=True):
         return None
 
     @lazy
-    def _earned_by_old(self) -> set[tuple[str, bytes]]:
+    def _earned_by_old(self) -> Counter[tuple[str, bytes]]:
         """What an update that changes nothing would be denied for. Rules about a change find nothing in one."""
         if self.request.operation != "UPDATE" or not self.request.old_object:
-            return set()
+            return Counter()
         unchanged = msgspec.structs.replace(self.request, object=self.request.old_object)
         found = inspect(unchanged, self.plans, self.state, self.config, Decision())
-        return {(rule.id, _fingerprint(problem.value)) for rule, problem in found if not problem.warn_only}
+        return Counter((rule.id, _fingerprint(problem.value)) for rule, problem in found if not problem.warn_only)
 
     @lazy
     def _recreated(self) -> Ref | None:
@@ -101,7 +109,9 @@ class Weighing(msgspec.Struct, dict=True):
 
 def _restates(finding: Finding, faults: Iterable[Finding]) -> bool:
     """A fault that is only a warning here does not hide the schema's refusal, which the API server will give."""
+    # A rule on the whole spec may be about any of its fields.
+    related = overlap if "." in finding.field else operator.eq
     return any(
-        overlap(finding.field, fault.field) and (fault.severity == "deny" or finding.severity == "warn")
+        related(finding.field, fault.field) and (fault.severity == "deny" or finding.severity == "warn")
         for fault in faults
     )

@@ -30,6 +30,7 @@ FAMILY = Family(
             review=PolicyReview,
             rule_sets=(
                 selectors.RULES,
+                affinities.TERM_RULES,
                 affinities.RULES,
                 constraints.RULES,
                 replicas.RULES,

@@ -1,11 +1,13 @@
 """The name formats of Kubernetes."""
 
 import re
+from functools import lru_cache
 
 _DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 _dns_label = re.compile(_DNS_LABEL).fullmatch
 _dns_subdomain = re.compile(rf"{_DNS_LABEL}(?:\.{_DNS_LABEL})*").fullmatch
 _segment = re.compile("[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?").fullmatch
+_LONGEST_QUALIFIED = 253 + len("/") + 63
 
 SEGMENT_FORM = "at most 63 letters, digits, '-', '_' or '.', starting and ending with a letter or digit"
 QUALIFIED_FORM = f"an optional lower-case DNS prefix with '/', then {SEGMENT_FORM}"
@@ -26,9 +28,16 @@ def is_segment(text: str) -> bool:
 
 def is_qualified_name(text: str) -> bool:
     """The form of a label key."""
-    prefix, slash, name = text.rpartition("/")
-    return _segment(name) is not None and (not slash or is_dns_subdomain(prefix))
+    return len(text) <= _LONGEST_QUALIFIED and _is_qualified_name(text)
 
 
 def is_label_value(text: str) -> bool:
-    return not text or _segment(text) is not None
+    # The common case needs no pattern.
+    return (len(text) <= 63 and text.isascii() and text.isalnum()) or not text or _segment(text) is not None
+
+
+# A cluster has few distinct keys, and most reviews name some.
+@lru_cache(maxsize=1024)
+def _is_qualified_name(text: str) -> bool:
+    prefix, slash, name = text.rpartition("/")
+    return _segment(name) is not None and (not slash or is_dns_subdomain(prefix))

@@ -29,6 +29,10 @@ _tokens = re.compile(
 # Quoting, flags and a range that ends in `[` change what later tokens mean. Such a pattern gets no short cut.
 _is_opaque = re.compile(r"\\Q|\(\?[a-zA-Z-]*\)|-\[:").search
 _is_anchored = re.compile(r"(?:\^|\\A)(?![*+?{])").match
+_literal_start = re.compile(r"\^((?:(?:[-a-z0-9]|\\[-.])(?![*+?{]))+)").match
+# Text in which each `|` is inside a group with no escape or group in it, and each class is plain.
+_PLAIN = r"[^()\[\]\\|]|\[[-a-z0-9]+\]"
+_only_plain_groups_branch = re.compile(rf"(?:{_PLAIN}|\((?:{_PLAIN}|\|)*+\))*+").fullmatch
 _clears_multiline = re.compile(r"\(\?[a-zA-Z]*-[a-zA-Z]*m").search
 _wide_classes = re.compile(r"\\[pP]|\\x\{|[^\x00-\x7f]").findall
 
@@ -91,6 +95,12 @@ class Pattern:
             return [self]
         return [Pattern(self.text[cuts[i] + 1 : cuts[i + 1]]) for i in range(len(cuts) - 1)]
 
+    @property
+    def prefix(self) -> str:
+        """What every matching name starts with, as far as the text shows at a glance. Far cheaper than `bounds`."""
+        start = _literal_start(self.text)
+        return start[1].replace("\\", "") if start and self._is_sequence else ""
+
     @lazy
     def bounds(self) -> tuple[str, str] | None:
         """Two strings between which every matching name sorts, if the pattern is anchored at the start."""
@@ -114,12 +124,14 @@ class Pattern:
             runs.append(token[0].replace("\\", "") if token.lastgroup == "literal" else "")
         return sorted(dict.fromkeys(filter(None, runs)), key=len, reverse=True)
 
-    @property
+    @lazy
     def _is_sequence(self) -> bool:
         """Whether a match has to pass through each of the outer tokens."""
         if _is_opaque(self.text):
             return False
-        return "|" not in self.text or all(token[0] != "|" for token in self._outer_tokens)
+        if "|" not in self.text or _only_plain_groups_branch(self.text):
+            return True
+        return all(token[0] != "|" for token in self._outer_tokens)
 
     @property
     def _outer_tokens(self) -> list[re.Match[str]]:

@@ -12,7 +12,10 @@ HYPERNODE_FAMILY = Family(
     name="hypernode",
     policies=(
         Policy(
-            kinds=[HYPERNODE], view=HyperNode, review=HyperNodeReview, rule_sets=[member_rules.RULES, tree_rules.RULES]
+            kinds=[HYPERNODE],
+            view=HyperNode,
+            review=HyperNodeReview,
+            rule_sets=[member_rules.RULES, member_rules.VOID_MEMBER_RULES, tree_rules.RULES],
         ),
         Policy(
             kinds=[workloads.JOB, workloads.POD_GROUP],

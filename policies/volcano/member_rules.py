@@ -9,6 +9,7 @@ from policies.volcano.hypernode import MEMBER_TYPES, Member
 from policies.volcano.hypernode_review import HyperNodeReview
 
 RULES = Rules[HyperNodeReview]()
+VOID_MEMBER_RULES = Rules[HyperNodeReview](when=lambda review: review.members.void)
 
 SOURCE_LABEL = "volcano.sh/network-topology-source"
 _LONGEST_TIER_NAME = 253
@@ -46,7 +47,7 @@ def no_members(review: HyperNodeReview) -> Problems:
         yield Problem("spec.members", "there are no members, so nothing can run here; list Nodes or HyperNodes")
 
 
-@RULES.deny("hypernode.member-type", upstream="schema")
+@VOID_MEMBER_RULES.deny("hypernode.member-type", upstream="schema")
 def member_type(review: HyperNodeReview) -> Problems:
     """A member's type is neither Node nor HyperNode."""
     for i, member in review.members.void.items():
@@ -56,7 +57,7 @@ def member_type(review: HyperNodeReview) -> Problems:
             yield Problem(f"spec.members[{i}].type", fault + remedy, member)
 
 
-@RULES.deny("hypernode.no-selector", upstream="webhook, up to v1.13")
+@VOID_MEMBER_RULES.deny("hypernode.no-selector", upstream="webhook, up to v1.13")
 def no_selector(review: HyperNodeReview) -> Problems:
     """A member has no selector."""
     # Such members are all alike, so only their number tells that an update adds one.
@@ -66,7 +67,7 @@ def no_selector(review: HyperNodeReview) -> Problems:
         yield Problem(f"spec.members[{i}].selector", message, nth)
 
 
-@RULES.deny("hypernode.selector-kinds", upstream="schema")
+@VOID_MEMBER_RULES.deny("hypernode.selector-kinds", upstream="schema")
 def selector_kinds(review: HyperNodeReview) -> Problems:
     """A selector has none or several of exactMatch, regexMatch and labelMatch."""
     for i, member in review.members.void.items():
@@ -76,7 +77,7 @@ def selector_kinds(review: HyperNodeReview) -> Problems:
             yield Problem(f"spec.members[{i}].selector", message, member)
 
 
-@RULES.deny("hypernode.member-name", upstream="schema")
+@VOID_MEMBER_RULES.deny("hypernode.member-name", upstream="schema")
 def member_name(review: HyperNodeReview) -> Problems:
     """An exact name is no DNS subdomain, so no object can have it."""
     for i, member in review.members.void.items():
@@ -86,7 +87,7 @@ def member_name(review: HyperNodeReview) -> Problems:
             yield Problem(f"spec.members[{i}].selector.exactMatch.name", message, exact.name)
 
 
-@RULES.deny("hypernode.invalid-pattern", upstream="webhook")
+@VOID_MEMBER_RULES.deny("hypernode.invalid-pattern", upstream="webhook")
 def invalid_pattern(review: HyperNodeReview) -> Problems:
     """A pattern is empty, or is no Go regular expression."""
     for i, member in review.members.void.items():
@@ -99,7 +100,7 @@ def invalid_pattern(review: HyperNodeReview) -> Problems:
             yield Problem(f"spec.members[{i}].selector.regexMatch.pattern", message, match.pattern)
 
 
-@RULES.deny("hypernode.empty-label-selector")
+@VOID_MEMBER_RULES.deny("hypernode.empty-label-selector")
 def empty_label_selector(review: HyperNodeReview) -> Problems:
     """A label selector has no terms. Elsewhere in Kubernetes that selects everything, and in Volcano nothing."""
     empty = [
@@ -112,7 +113,7 @@ def empty_label_selector(review: HyperNodeReview) -> Problems:
         yield Problem(f"spec.members[{i}].selector.labelMatch", message, nth)
 
 
-@RULES.deny("hypernode.invalid-label-selector")
+@VOID_MEMBER_RULES.deny("hypernode.invalid-label-selector")
 def invalid_label_selector(review: HyperNodeReview) -> Problems:
     """A label selector has an unknown operator, the wrong number of values, or a malformed key or value."""
     for i, member in review.members.void.items():
@@ -120,7 +121,7 @@ def invalid_label_selector(review: HyperNodeReview) -> Problems:
             yield from selector.problems(f"spec.members[{i}].selector.labelMatch", "so it selects no Node")
 
 
-@RULES.deny("hypernode.child-selector")
+@VOID_MEMBER_RULES.deny("hypernode.child-selector")
 def child_selector(review: HyperNodeReview) -> Problems:
     """A member of type HyperNode has a pattern or a label selector, which the scheduler skips."""
     for i, member in review.members.void.items():

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
 
 from policies.kube.labels import LabelSelector, Requirement
 from policies.kube.regex import Pattern
@@ -11,6 +12,8 @@ Labels = Mapping[str, str]
 Names = dict[str, None] | tuple[str]
 
 _LONGEST_BLOCK = 512
+# Trying this many is quicker than working out tighter bounds.
+_FEW_NAMES = 64
 # Work is counted in steps of about 50 ns, which is what it takes to pass over one name.
 _STEPS_PER_MATCH = 30
 _INSTRUCTIONS_PER_STEP = 32
@@ -109,14 +112,24 @@ class NodeIndex:
 
     def matching_pattern(self, pattern: Pattern, budget: Budget) -> Collection[str]:
         found: set[str] = set()
-        parts = pattern.alternatives()
-        for part in parts if all(part.bounds for part in parts) else [pattern]:
-            for names in self._names.blocks(part.bounds):
-                budget.spend(len(names) * (1 + part.size // _INSTRUCTIONS_PER_STEP))
-                matching = part.filter(names)
-                budget.spend(len(matching) * _STEPS_PER_MATCH)
-                found.update(matching)
+        for part, names in self._candidates(pattern):
+            budget.spend(len(names) * (1 + part.size // _INSTRUCTIONS_PER_STEP))
+            matching = part.filter(names)
+            budget.spend(len(matching) * _STEPS_PER_MATCH)
+            found.update(matching)
         return found
+
+    def _candidates(self, pattern: Pattern) -> Iterable[tuple[Pattern, list[str]]]:
+        """Blocks of names that hold every match, each with the part of the pattern to try on it."""
+        if prefix := pattern.prefix:
+            # Names are printable ASCII, which sorts before DEL.
+            first = list(islice(self._names.blocks((prefix, prefix + "\x7f")), 3))
+            if len(first) < 3 and sum(map(len, first)) <= _FEW_NAMES:
+                return [(pattern, names) for names in first]
+        parts = pattern.alternatives()
+        if not all(part.bounds for part in parts):
+            parts = [pattern]
+        return ((part, names) for part in parts for names in self._names.blocks(part.bounds))
 
     def matching_labels(self, selector: LabelSelector, budget: Budget) -> Collection[str]:
         """Start from the requirement that the fewest Nodes meet, and sift those by the others."""

@@ -52,6 +52,7 @@ def test_the_most_specific_mode_wins(modes, item, expected):
         (cart("rotten1", "rotten2"), cart("rotten2"), "warn"),
         (cart("rotten1"), cart("rotten1", "rotten2"), "deny"),
         (cart("rotten1"), cart("rotten2"), "deny"),
+        (cart("rotten1"), cart("rotten1", "rotten1"), "deny"),
         (cart("rotten1"), cart("apple"), "allow"),
         (cart(size=2), cart(size=1), "deny"),
         (cart(size="big"), cart("apple", size="big"), "warn"),

@@ -91,3 +91,4 @@ def test_no_short_cut_changes_what_matches(text):
     assert all(literal in name for literal in pattern.literals for name in expected)
     if pattern.bounds:
         assert all(pattern.bounds[0] <= name <= pattern.bounds[1] for name in expected)
+    assert all(name.startswith(pattern.prefix) for name in expected)

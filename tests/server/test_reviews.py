@@ -1,5 +1,8 @@
 import base64
 import json
+import re
+import socket
+import ssl
 
 import pytest
 from hypothesis import given
@@ -125,3 +128,21 @@ def test_brackets_in_strings_do_not_count_as_nesting(depth, texts):
         text = texts[level % len(texts)]
         value = {text: value} if level % 2 else [text, value, text]
     assert nesting.nests_too_deeply(json.dumps(value).encode()) == (depth > nesting.MOST_NESTING)
+
+
+def test_answers_on_one_connection_keep_their_order(server):
+    def message(body, header=""):
+        text = json.dumps(body)
+        return f"POST /validate HTTP/1.1\r\nHost: usher\r\n{header}Content-Length: {len(text)}\r\n\r\n{text}"
+
+    tls = ssl.create_default_context(cafile=server.cert_dir / "ca.crt")
+    with tls.wrap_socket(socket.create_connection(("127.0.0.1", server.port)), server_hostname="127.0.0.1") as stream:
+        stream.sendall((message(GOOD) + message([]) + message(GOOD) + message(GOOD, "Connection: close\r\n")).encode())
+        assert re.findall(rb"HTTP/1.1 (\d+)", stream.makefile("rb").read()) == [b"200", b"400", b"200", b"200"]
+
+
+def test_reviews_are_timed(server):
+    answer(server, rack("a"))
+    reviews = server.metric("usher_reviews_total", route="validate")
+    assert reviews == server.metric("usher_review_duration_seconds_bucket", route="validate", le="+Inf") > 0
+    assert server.metric("usher_review_duration_seconds_sum", route="validate") > 0

@@ -12,6 +12,7 @@ from policies.engine.batch import Judged, Manifest
 from policies.engine.decision import Decision
 from policies.engine.engine import Engine
 from policies.engine.findings import Finding, Severity
+from policies.engine.inspection import NEEDS_STATE
 from policies.engine.request import Request
 from policies.engine.text import counted, listed, printable
 from webhook.cli.errors import CommandError, note
@@ -125,5 +126,5 @@ class Report:
             note(f"not checked on {counted(number, 'object')}: {listed(sorted(rules[reason]), 3)} ({reason})")
         if len(objects) > _MOST_LINES:
             note(f"not checked for {counted(len(objects) - _MOST_LINES, 'more reason')}; -o json lists all")
-        if any(reason.startswith("needs the cluster's") for reason in objects):
+        if any(reason.startswith(NEEDS_STATE) for reason in objects):
             note("--state or --cluster gives usher the cluster's objects")

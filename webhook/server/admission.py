@@ -15,6 +15,7 @@ from policies.engine.text import printable
 from policies.engine.views import Json
 from webhook.cluster.cache import Cache
 from webhook.server import metrics, wire
+from webhook.server.answer import Response, json_response
 
 log = structlog.get_logger()
 
@@ -33,14 +34,15 @@ class Admission:
         # While set, each answer closes its connection, so that callers move to another replica.
         self.draining = False
 
-    async def handle(self, http: web.BaseRequest) -> web.Response:
+    async def handle(self, http: web.BaseRequest) -> web.StreamResponse:
         route = http.path[1:]
         if route not in ("validate", "mutate"):
             return _refusal(404, "the routes are POST /validate and POST /mutate")
         if http.method != "POST":
-            return web.Response(status=405, text="send an AdmissionReview with POST\n", headers={"Allow": "POST"})
+            return Response(status=405, text="send an AdmissionReview with POST\n", headers={"Allow": "POST"})
         try:
-            request = wire.read_request(await _body(http))
+            # Nearly every body arrives together with its headers.
+            request = wire.read_request(http.content.read_nowait() if http.content.is_eof() else await _body(http))
         except web.HTTPRequestEntityTooLarge:
             return _refusal(413, f"the body is larger than {wire.MOST_BODY_BYTES >> 20} MiB")
         except wire.BadReviewError as error:
@@ -57,15 +59,12 @@ class Admission:
             if decision.rests_on and self.cache:
                 decision = await self._confirmed(request, decision, self.cache)
             result, answer = self._conclude(request, decision)
-        metrics.review_recorder(route, kind.name if kind else "other", result)(time.perf_counter() - started)
+        metrics.REVIEWS.record(route, kind.name if kind else "other", result, time.perf_counter() - started)
 
         if answer is None:
             # Not a denial, which would be binding: the cluster's failurePolicy decides.
-            return web.Response(status=500, text="a policy failed; usher's log names it\n")
-        response = web.Response(body=answer, content_type="application/json")
-        if self.draining:
-            response.force_close()
-        return response
+            return Response(status=500, text="a policy failed; usher's log names it\n")
+        return json_response(http, answer, close=self.draining)
 
     def _mutate(self, request: Request) -> tuple[str, bytes | None]:
         result = self.engine.mutate(request, self._state)
@@ -111,17 +110,14 @@ async def _body(http: web.BaseRequest) -> bytes:
     length = http.content_length
     if length is not None and length > wire.MOST_BODY_BYTES:
         raise web.HTTPRequestEntityTooLarge(wire.MOST_BODY_BYTES, length)
-    # Nearly every body arrives with its headers.
-    return (
-        http.content.read_nowait()
-        if http.content.is_eof()
-        else await http.clone(client_max_size=wire.MOST_BODY_BYTES + 1).read()
-    )
+    if http.headers.get("Expect") == "100-continue":
+        await http.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+    return await http.clone(client_max_size=wire.MOST_BODY_BYTES).read()
 
 
-def _refusal(status: int, reason: str) -> web.Response:
+def _refusal(status: int, reason: str) -> Response:
     metrics.BAD_REQUESTS.inc()
-    return web.Response(status=status, text=f"{printable(reason[:500])}\n")
+    return Response(status=status, text=f"{printable(reason[:500])}\n")
 
 
 def _record_findings(request: Request, decision: Decision) -> None:

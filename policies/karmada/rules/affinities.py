@@ -11,6 +11,7 @@ from policies.karmada.review import PolicyReview
 from policies.kube import names
 
 RULES = Rules[PolicyReview]()
+TERM_RULES = Rules[PolicyReview](when=lambda review: review.placement.cluster_affinities)
 
 _TERMS = f"{PLACEMENT}.clusterAffinities"
 _TOLERATIONS = f"{PLACEMENT}.clusterTolerations"
@@ -18,26 +19,23 @@ _FIELD_OPERATORS = ("In", "NotIn")
 _LONGEST_NAME = 32
 
 
-@RULES.deny("karmada.affinity-conflict", upstream="webhook")
+@TERM_RULES.deny("karmada.affinity-conflict", upstream="webhook")
 def affinity_conflict(review: PolicyReview) -> Problems:
     """A placement has both `clusterAffinity` and `clusterAffinities`."""
-    placement = review.placement
-    if placement.cluster_affinity and placement.cluster_affinities:
+    if review.placement.cluster_affinity:
         message = "has both clusterAffinity and clusterAffinities, which Karmada refuses; make the first one more term"
         yield Problem(PLACEMENT, message)
 
 
-@RULES.deny("karmada.affinity-name", upstream="schema and webhook")
+@TERM_RULES.deny("karmada.affinity-name", upstream="schema and webhook")
 def affinity_names(review: PolicyReview) -> Problems:
     """The name of a term in `clusterAffinities` is no label key of at most 32 characters, or is used twice."""
-    terms = review.placement.cluster_affinities
-    if terms:
-        seen = Counter[str]()
-        for i, term in enumerate(terms):
-            yield from _name_problems(f"{_TERMS}[{i}]", term.affinity_name, seen)
+    seen = Counter[str]()
+    for i, term in enumerate(review.placement.cluster_affinities):
+        yield from _name_problems(f"{_TERMS}[{i}]", term.affinity_name, seen)
 
 
-@RULES.deny("karmada.overflow", upstream="webhook")
+@TERM_RULES.deny("karmada.overflow", upstream="webhook")
 def overflow_groups(review: PolicyReview) -> Problems:
     """Overflow groups come with a strategy that ignores capacity, follow a term that matches every cluster, or have
     an invalid or repeated name."""

@@ -15,7 +15,8 @@ from policies.karmada.spread import Unmet
 from policies.karmada.workloads import is_reserved
 from policies.kube.deployments import DEPLOYMENT
 
-RULES = Rules[PolicyReview]()
+# Without complete state they run all the same, so that the engine lists them as not checked.
+RULES = Rules[PolicyReview](when=lambda review: review.members or not review.state.complete.issuperset(FLEET))
 
 Findings = Iterator[Problem | Unchecked]
 
