@@ -6,7 +6,7 @@ import msgspec
 import yaml
 
 from policies.builtin import FAMILIES
-from webhook.registration import entries
+from webhook.registration import NOT_VITAL, entries
 
 
 def render() -> str:
@@ -17,7 +17,9 @@ def render() -> str:
         }
         for family in FAMILIES
     }
-    data = json.loads(msgspec.json.encode({"resources": resources, "webhooks": entries(FAMILIES)}))
+    data = json.loads(
+        msgspec.json.encode({"resources": resources, "webhooks": entries(FAMILIES), "notVital": NOT_VITAL})
+    )
     text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, width=120)
     return f"# Generated from the families' declarations by `make generate`. Do not edit.\n{text}"
 

@@ -18,6 +18,9 @@ _OPERATIONS = ("CREATE", "UPDATE", "DELETE")
 TIMEOUT_SECONDS = 5
 # For kinds that mostly belong to others.
 SHARED_TIMEOUT_SECONDS = 2
+# What a wildcard in a user's policy leaves out: the cluster's heartbeats and its way to reach usher.
+_VITAL = ["nodes", "leases", "endpoints", "endpointslices", "ipaddresses", "events"]
+NOT_VITAL = f"!(request.resource.resource in {_VITAL})"
 
 
 class Entry(Struct, rename="camel", omit_defaults=True):
@@ -39,11 +42,7 @@ def entries(families: Sequence[Family]) -> list[Entry]:
                 by_kind.setdefault(kind, []).append((family, policy))
     return [
         *(entry for kind, judges in by_kind.items() for entry in _entries_for(kind, judges)),
-        *(
-            Entry(f"{family.name}.custom.kube-usher", "validate", rules, {family.name: ""})
-            for family in families
-            if (rules := [rule for policy in family.policies for rule in policy.resource_rules])
-        ),
+        *(entry for family in families for entry in _custom_entries(family)),
     ]
 
 
@@ -91,6 +90,15 @@ def _entries_for(kind: Kind, judges: Sequence[tuple[Family, Policy]]) -> Iterato
     if by_subresource:
         mutators = {family.name: policy.match_condition for family, policy in judges if policy.mutations}
         yield Entry(name, "mutate", [_rule(kind, *wanted) for wanted in by_subresource.items()], mutators)
+
+
+def _custom_entries(family: Family) -> Iterator[Entry]:
+    rules = [rule for policy in family.policies for rule in policy.resource_rules]
+    wild = [rule for rule in rules if any(resource.startswith("*") for resource in rule["resources"])]
+    if named := [rule for rule in rules if rule not in wild]:
+        yield Entry(f"{family.name}.custom.kube-usher", "validate", named, {family.name: ""})
+    if wild:
+        yield Entry(f"{family.name}.wildcard.kube-usher", "validate", wild, {family.name: NOT_VITAL})
 
 
 def _rule(kind: Kind, subresource: str, operations: Iterable[str]) -> Document:

@@ -30,7 +30,7 @@ config: {}
 # Your own ValidatingAdmissionPolicies under any keys, each as a mapping or as the text of a file:
 #   --set-file policies.rackSize=rack-size.yaml
 policies: {}
-policiesFailurePolicy: Ignore
+policiesFailurePolicy: Ignore  # rules with a wildcard resource always fail open
 
 # Besides kube-system and usher's own namespace.
 exemptNamespaces: []

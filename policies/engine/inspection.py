@@ -11,6 +11,7 @@ from policies.engine.object_rules import (
     COUNTED_FROM_BYTES,
     FIELD_TYPE,
     MOST_VALUES,
+    TOO_DEEP,
     TOO_LARGE,
     TOO_MANY_VALUES,
     wrong_type,
@@ -62,6 +63,9 @@ def inspect(request: Request, plans: Iterable[Plan], state: State, config: Confi
             continue
         review, mistyped = opened
         decision.reviews += (review,)
+        if request.too_deep:
+            decision.oversized = True
+            return [(TOO_LARGE, TOO_DEEP)]
         if plan.limits and (past_limits := run(plan.limits, review, decision)):
             decision.oversized = True
             return found + past_limits

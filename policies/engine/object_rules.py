@@ -4,6 +4,8 @@ from policies.engine.decoding import Mistyped
 from policies.engine.findings import Problem, Severity
 from policies.engine.rules import Rule
 
+# Twice this is still well under Python's recursion limit, which bounds everything that walks an object.
+MOST_NESTING = 200
 # etcd stores at most 1.5 MiB an object, which is about 140,000 values in the densest object that we judge.
 MOST_VALUES = 150_000
 # Smaller objects cannot reach that limit, and are not counted.
@@ -15,7 +17,12 @@ def _rule(rule_id: str, default: Severity, summary: str, upstream: str = "") -> 
 
 
 FIELD_TYPE = _rule("object.field-type", "deny", "A field that a rule reads has a value of the wrong type.", "schema")
-TOO_LARGE = _rule("object.too-large", "deny", f"The fields that rules read hold more than {MOST_VALUES:,} values.")
+TOO_LARGE = _rule(
+    "object.too-large",
+    "deny",
+    f"The object nests more than {MOST_NESTING} levels deep, "
+    f"or the fields that rules read hold more than {MOST_VALUES:,} values.",
+)
 BAD_OVERRIDE = _rule("object.override", "warn", "The override annotation names no rule, or its end is no time.")
 APPLY_ORDER = _rule(
     "object.apply-order",
@@ -24,6 +31,7 @@ APPLY_ORDER = _rule(
 )
 OBJECT_RULES = (FIELD_TYPE, TOO_LARGE, BAD_OVERRIDE, APPLY_ORDER)
 
+TOO_DEEP = Problem("", f"the object nests more than {MOST_NESTING} levels deep, too deep to judge; flatten it", "deep")
 TOO_MANY_VALUES = Problem("", f"the object holds more than {MOST_VALUES:,} values, too many to judge; split it")
 
 

@@ -40,6 +40,8 @@ class Request(Struct, kw_only=True, gc=False):
     user: User
     dry_run: bool = False
     options: dict[str, Any] | None = None
+    # The write makes the object nest past the limit. Its deepest values are then missing from `object`.
+    too_deep: bool = False
 
     @property
     def by_usher(self) -> bool:

@@ -33,7 +33,7 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
     # It restates a schema: its finding is dropped where another rule already denies that field.
     backstop: bool = False
     overridable: bool = True
-    # On UPDATE, a denial that the old object earns too is only a warning.
+    # On UPDATE, a denial that the old object earns too is only a warning. For a terminating object it always is.
     forgives_old: bool = True
 
 

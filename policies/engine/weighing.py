@@ -8,6 +8,7 @@ import msgspec
 
 from policies.engine.config import Config, Mode
 from policies.engine.decision import Decision
+from policies.engine.decoding import decode
 from policies.engine.findings import Finding, Problem, Severity, overlap
 from policies.engine.inspection import Found, inspect
 from policies.engine.kinds import Ref
@@ -18,6 +19,7 @@ from policies.engine.review import lazy
 from policies.engine.rules import Rule
 from policies.engine.state import State
 from policies.engine.text import printable
+from policies.engine.views import Object
 
 _fingerprint = msgspec.json.Encoder(order="deterministic", enc_hook=repr).encode
 
@@ -70,13 +72,11 @@ class Weighing(msgspec.Struct, dict=True):
 
     def _excuse(self, rule: Rule, problem: Problem) -> str | None:
         # Each fault of the old object excuses one, so that one more of the same is still refused.
-        if (
-            rule.forgives_old
-            and (earned := self._earned_by_old)
-            and earned[fault := (rule.id, _fingerprint(problem.value))]
-        ):
-            earned[fault] -= 1
-            return "not refused: the stored object has this too"
+        if self._earned_by_old and (rule.forgives_old or self._is_terminating):
+            fault = rule.id, _fingerprint(problem.value)
+            self._earned_by_old[fault] -= 1
+            if self._earned_by_old[fault] >= 0:
+                return "not refused: the stored object has this too"
         if not self.state.stale.isdisjoint({*rule.needs, *(ref.kind for ref in problem.rests_on)}):
             return "not refused: usher's view of the cluster is out of date"
         if self.confirmed is not None and any(ref not in self.confirmed for ref in problem.rests_on):
@@ -92,9 +92,14 @@ class Weighing(msgspec.Struct, dict=True):
         """What an update that changes nothing would be denied for. Rules about a change find nothing in one."""
         if self.request.operation != "UPDATE" or not self.request.old_object:
             return Counter()
-        unchanged = msgspec.structs.replace(self.request, object=self.request.old_object)
+        unchanged = msgspec.structs.replace(self.request, object=self.request.old_object, too_deep=False)
         found = inspect(unchanged, self.plans, self.state, self.config, Decision())
         return Counter((rule.id, _fingerprint(problem.value)) for rule, problem in found if not problem.warn_only)
+
+    @lazy
+    def _is_terminating(self) -> bool:
+        """No rule may keep a deleted object from losing its finalizers."""
+        return decode(self.request.old_object or b"{}", Object)[0].metadata.deletion_timestamp is not None
 
     @lazy
     def _recreated(self) -> Ref | None:

@@ -1,9 +1,10 @@
+import msgspec
 import pytest
 
-from policies.engine import Ref
+from policies.engine import Ref, Rules
 from policies.engine.object_rules import MOST_VALUES
 from policies.engine.request import User
-from tests.engine.toy import CART, FRUIT, cart, shop
+from tests.engine.toy import CART, FRUIT, RULES, cart, shop
 from tests.support import engine_with, found, judge, request_for, state_with
 
 OVERRIDE, UNTIL = "kube-usher/override", "kube-usher/override-until"
@@ -169,3 +170,14 @@ def test_an_object_with_too_many_values_is_refused_but_can_be_deleted(item):
 def test_users_text_cannot_break_a_line():
     (finding,) = judge(cart("rotten\n\x1b[31m"), engine=engine()).findings
     assert finding.message == "rotten\\n\\x1b[31m is rotten"
+
+
+@pytest.mark.parametrize(
+    ("metadata", "expected"), [({}, "deny"), ({"deletionTimestamp": "2027-01-01T00:00:00Z"}, "warn")]
+)
+def test_even_an_unforgiving_rule_lets_a_terminating_object_go(metadata, expected):
+    strict = Rules(msgspec.structs.replace(rule, forgives_old=False) for rule in RULES.rules)
+    family = shop()
+    family = msgspec.structs.replace(family, policies=[msgspec.structs.replace(family.policies[0], rule_sets=[strict])])
+    stored = cart("rotten") | {"metadata": {"name": "mine", **metadata}}
+    assert judge(stored, old=stored, engine=engine_with(None, [family])).verdict == expected

@@ -131,3 +131,49 @@ def test_a_missing_permission_is_named_and_keeps_it_unready(racked):
         wait_for(usher.is_ready)
     finally:
         usher.process.kill()
+
+
+def test_an_object_nested_past_every_decoder_stops_nothing(racked):
+    def store_deep(name):
+        text = json.dumps(rack(name, "a") | {"extra": "DEEP"}).replace('"DEEP"', "[" * 3000 + "]" * 3000)
+        racked.kubectl("create", "--raw", HYPERNODES, "-f", "-", stdin=text)
+
+    store_deep("listed")
+    with Replica(racked.folder, "--kubeconfig", racked.kubeconfig) as usher:
+        store_deep("watched")
+        create(racked, spine("over", "watched", "listed"))
+        await_count(racked, "over", 2)
+        wait_for(lambda: usher.logs("audited"))
+        assert [line for line in usher.logs() if line["level"] == "error"] == []
+
+
+def test_a_kind_that_the_server_cannot_list_does_not_keep_the_rest_out_of_service(racked):
+    racked.kubectl("delete", "crd", "clusters.cluster.karmada.io")
+    wait_for(
+        lambda: (
+            racked.request("GET", "/apis/apiregistration.k8s.io/v1/apiservices/v1alpha1.cluster.karmada.io").status
+            == 404
+        )
+    )
+    spec = {"group": "cluster.karmada.io", "version": "v1alpha1", "service": {"namespace": "default", "name": "absent"}}
+    spec |= {"groupPriorityMinimum": 1, "versionPriority": 1, "insecureSkipTLSVerify": True}
+    service = {"metadata": {"name": "v1alpha1.cluster.karmada.io"}, "spec": spec}
+    assert racked.request("POST", "/apis/apiregistration.k8s.io/v1/apiservices", service).ok
+    with Replica(racked.folder, "--kubeconfig", racked.kubeconfig, "--stale-after=6") as usher:
+        await_count(racked, "top", 2)
+        assert (
+            usher.metric("usher_cache_stale")
+            == usher.metric("usher_cache_stale", resource="clusters.cluster.karmada.io")
+            == 1
+        )
+
+
+def test_a_namespace_list_narrows_the_watch_of_deployments(new_plane):
+    with new_plane() as plane:
+        for namespace in ("kaito", "other"):
+            plane.kubectl("create", "namespace", namespace)
+            plane.kubectl(
+                "create", "deployment", "workspace", "-n", namespace, "--image=example.com/kaito/workspace:0.12.0"
+            )
+        with Replica(plane.folder, "--kubeconfig", plane.kubeconfig, "--deployment-namespace=kaito") as usher:
+            assert usher.metric("usher_cache_objects", resource="deployments.apps") == 1

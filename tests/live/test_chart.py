@@ -28,6 +28,14 @@ spec:
   matchConstraints:
     resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [secrets]}]
   validations: [{expression: "object.metadata.name != 'x'"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: nothing-named-y}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: ["*"], apiVersions: ["*"], operations: [CREATE], resources: ["*"]}]
+  validations: [{expression: "object.metadata.name != 'y'"}]
 """
 
 
@@ -186,6 +194,9 @@ def test_install_upgrade_and_uninstall(release, tmp_path):
             in plane.kubectl("create", "secret", "generic", "x", "--dry-run=server", check=False).stderr
         )
     )
+
+    assert plane.kubectl("create", "configmap", "y", check=False).returncode == 1
+    create(plane, node("y", "a"))
 
     second.process.kill()
     release.helm("uninstall", "usher")

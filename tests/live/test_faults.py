@@ -36,7 +36,11 @@ class Writes(threading.Thread):
                 (200, "DELETE", f"{HYPERNODES}/{name}", None),
             ):
                 with self.between_writes:
-                    reply = self.plane.request(*call, connection=connection)
+                    try:
+                        reply = self.plane.request(*call, connection=connection)
+                    except OSError as error:
+                        self.wrong.append(error)
+                        continue
                 self.done += 1
                 if reply.status != expected:
                     self.wrong.append(reply)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from sandbox.replica import admission_review
 from tests.objects import broken_rack, hypernode, rack, spine
-from webhook.server import nesting, wire
+from webhook import nesting
+from webhook.server import wire
 
 
 def answer(server, document, route="/validate", **request):
@@ -101,7 +102,7 @@ GOOD = admission_review(rack("a"))
         (admission_review(rack("a"), operation="UPDATE"), 400, "request.oldObject"),
         (json.dumps(GOOD).encode().replace(b'"Node"', b'"\xff"'), 400, "utf-8"),
         (json.dumps(GOOD).encode().replace(b'"Node"', b'"\\ud800"'), 400, "AdmissionReview"),
-        (json.dumps(GOOD).encode().replace(b'"Node"', b"[" * 100_000 + b"]" * 100_000), 400, "nested"),
+        (b"[" * 100_000, 400, "AdmissionReview"),
         (b" " * (wire.MOST_BODY_BYTES + 1), 413, "8 MiB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -146,3 +147,22 @@ def test_reviews_are_timed(server):
     reviews = server.metric("usher_reviews_total", route="validate")
     assert reviews == server.metric("usher_review_duration_seconds_bucket", route="validate", le="+Inf") > 0
     assert server.metric("usher_review_duration_seconds_sum", route="validate") > 0
+
+
+@pytest.mark.parametrize(
+    ("operation", "old", "new", "allowed"),
+    [
+        ("CREATE", 0, 100_000, False),
+        ("CREATE", 0, 190, True),
+        ("UPDATE", 0, 300, False),
+        ("UPDATE", 900, 900, True),
+        ("DELETE", 9000, 0, True),
+    ],
+)
+def test_a_write_that_nests_too_deeply_is_denied_not_waved_through(server, operation, old, new, allowed):
+    review = admission_review(rack("z") | {"extra": "NEW"}, operation=operation, oldObject=rack("z") | {"extra": "OLD"})
+    body = (
+        json.dumps(review).replace('"NEW"', "[" * new + '"]"' + "]" * new).replace('"OLD"', "[" * old + "0" + "]" * old)
+    )
+    response = server.post("/validate", body.encode()).json["response"]
+    assert (response["allowed"], "object.too-large" in json.dumps(response)) == (allowed, not allowed)

@@ -17,6 +17,7 @@ from policies.engine.request import FIELD_MANAGER
 from policies.engine.views import Document
 from webhook import __version__
 from webhook.cluster.errors import ClusterError
+from webhook.nesting import read_document
 
 # In place of a kubeconfig: the Pod's own ServiceAccount.
 IN_CLUSTER = Path("in-cluster")
@@ -108,8 +109,7 @@ class Api:
         """An object, or None if there is none."""
         try:
             async with self.call("GET", path) as response:
-                document: Document = msgspec.json.decode(await response.read())
-                return document
+                return read_document(await response.read())
         except ClusterError as error:
             if error.status == 404:
                 return None
@@ -122,8 +122,7 @@ class Api:
             raise ClusterError("this replica no longer leads")
         query["fieldManager"] = FIELD_MANAGER
         async with self.call(method, path, query, {"Content-Type": content_type}, body) as response:
-            document: Document = msgspec.json.decode(await response.read())
-            return document
+            return read_document(await response.read())
 
     @asynccontextmanager
     async def call(

@@ -66,13 +66,20 @@ class Cache:
                     await self.discovery.refresh()
                 except ClusterError as error:
                     log_failure("discover the served kinds", error)
-                    await backoff.wait(error)
+                    await backoff.wait(error.retry_after)
                     continue
                 backoff.reset()
                 self._noticed.clear()
                 for kind in self.state.tables:
                     self._reconcile(kind, group)
                 await asyncio.sleep(_DISCOVERY_SECONDS)
+
+    def awaited(self) -> list[Kind]:
+        """The kinds whose first list is still to come. One broken kind must not keep all families out of service."""
+        given_up = {
+            k for k, running in self._running.items() if not any(w.is_worth_waiting_for for w in running.watches)
+        }
+        return [kind for kind in self.state.tables if kind not in self.state.complete and kind not in given_up]
 
     def ages(self) -> dict[Kind, float]:
         return {kind: max(watch.age for watch in running.watches) for kind, running in self._running.items()}
@@ -138,7 +145,7 @@ class Cache:
                 if all(watch.listed for watch in running.watches):
                     self.state.complete.add(kind)
                 self._mark_stale(kind, any(watch.is_stale for watch in running.watches))
-            if self.state.is_complete(*self.state.tables):
+            if not self.synced.is_set() and not self.awaited():
                 self.synced.set()
             await asyncio.sleep(_TRUST_SECONDS)
 

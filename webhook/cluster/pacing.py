@@ -35,14 +35,14 @@ class Backoff:
     def reset(self) -> None:
         self._seconds = 0.8
 
-    async def wait(self, error: ClusterError) -> None:
-        await asyncio.sleep(max(error.retry_after, self._seconds * random.uniform(0.7, 1)))
+    async def wait(self, at_least: float = 0) -> None:
+        await asyncio.sleep(max(at_least, self._seconds * random.uniform(0.7, 1)))
         self._seconds = min(30, self._seconds * 2)
 
 
 def log_failure(action: str, error: ClusterError) -> None:
-    """The API server's own 403 names the user, the verb and the resource."""
-    if error.status == 403:
+    """RBAC's refusal names the user, the verb and the resource. Admission refuses with 403 too."""
+    if error.status == 403 and "forbidden: User" in str(error):
         log.error("missing permission", action=action, reason=str(error))
     else:
         log.warning("API call failed", action=action, status=error.status, reason=str(error))

@@ -8,6 +8,7 @@ import msgspec
 
 from policies.engine import Key, Kind, View
 from webhook.cluster.api import Api, Query
+from webhook.nesting import read_document, reader
 
 _PAGE_SECONDS = 60
 _METADATA_ONLY = "application/json;as={};g=meta.k8s.io;v=v1"
@@ -32,8 +33,8 @@ class Page(Header):
     items: list[msgspec.Raw] | None = None
 
 
-read_header = msgspec.json.Decoder(Header).decode
-_read_page = msgspec.json.Decoder(Page).decode
+read_header = reader(Header)
+_read_page = reader(Page)
 
 
 class Resource(NamedTuple):
@@ -53,7 +54,7 @@ class Resource(NamedTuple):
 
     def whole(self, item: msgspec.Raw) -> dict[str, object]:
         """A list item as a document: those of built-in kinds lack `apiVersion` and `kind`."""
-        return {**msgspec.json.decode(item), "apiVersion": self.kind.api_version(self.version), "kind": self.kind.name}
+        return {**read_document(item), "apiVersion": self.kind.api_version(self.version), "kind": self.kind.name}
 
     async def pages(self, api: Api, size: int = 500) -> AsyncIterator[Page]:
         query: Query = {"limit": size}

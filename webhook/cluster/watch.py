@@ -15,6 +15,7 @@ from webhook.cluster.api import Api
 from webhook.cluster.errors import ClusterError
 from webhook.cluster.pacing import Backoff, Pacer, log_failure
 from webhook.cluster.resources import Resource, read_header
+from webhook.nesting import reader
 
 log = structlog.get_logger()
 
@@ -29,7 +30,7 @@ class _Failure(msgspec.Struct):
     message: str = ""
 
 
-_read_event = msgspec.json.Decoder(_Event).decode
+_read_event = reader(_Event)
 
 
 class Watch:
@@ -46,6 +47,7 @@ class Watch:
         self._stale_after = stale_after
         self._version = ""
         self._heard = time.monotonic()
+        self._server_fails = False
         self.listed = False
 
     @property
@@ -56,6 +58,11 @@ class Watch:
     @property
     def is_stale(self) -> bool:
         return not self._version or self.age > self._stale_after
+
+    @property
+    def is_worth_waiting_for(self) -> bool:
+        """False once listed, and for a resource whose aggregated server or conversion webhook is down."""
+        return not self.listed and not (self._server_fails and self.age > self._stale_after / 3)
 
     async def run(self) -> None:
         """Returns once the resource is no longer served."""
@@ -78,7 +85,12 @@ class Watch:
                 else:
                     log_failure(f"list and watch {self.resource.kind.resource}", error)
                 recovering = True
-                await backoff.wait(error)
+                self._server_fails = error.status >= 500
+                await backoff.wait(error.retry_after)
+            except Exception:
+                log.exception("a watch failed; listing again", resource=self.resource.kind.resource)
+                self._version = ""
+                await backoff.wait()
 
     async def _list(self) -> None:
         """Rows are replaced in place and absent ones go last, so no review sees an existing object missing."""

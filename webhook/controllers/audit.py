@@ -2,14 +2,13 @@
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import Callable, Collection
 
 import structlog
 from prometheus_client import Gauge
 
 from policies.engine import Kind
-from policies.engine.batch import Manifest
+from policies.engine.batch import Manifest, judge_stored
 from policies.engine.engine import Engine
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache
@@ -41,6 +40,7 @@ class Audit:
         self._engine = engine
         self._interval = interval
         self._skip = skip
+        self._by_kind: dict[Kind, Reports] = {}
 
     async def run(self) -> None:
         try:
@@ -53,39 +53,36 @@ class Audit:
 
     async def _audit(self) -> None:
         engine = self._engine()
-        counts: Counter[tuple[str, str]] = Counter()
-        reports = Reports()
+        earlier, self._by_kind = self._by_kind, {}
         unreadable = 0
         for kind in audited_kinds(engine):
             if kind.resource not in self._skip and (resource := self._cache.discovery.resource(kind)):
                 try:
-                    await self._judge_all(engine, resource, counts, reports)
+                    self._by_kind[kind] = await self._judge_all(engine, resource)
                 except ClusterError as error:
                     log_failure(f"list {kind.resource} for the audit", error)
                     unreadable += 1
+                    # Or an outage would look like a clean cluster.
+                    self._by_kind[kind] = earlier.get(kind, Reports())
+        reports = Reports()
+        for part in self._by_kind.values():
+            reports.include(part)
         _FINDINGS.clear()
-        for labels, count in counts.items():
+        for labels, count in reports.counts.items():
             _FINDINGS.labels(*labels).set(count)
         _UNREADABLE.set(unreadable)
         await reports.publish(self._api, self._cache.discovery)
         _FINISHED.set_to_current_time()
-        log.info("audited", findings=counts.total(), unreadable=unreadable)
+        log.info("audited", findings=reports.counts.total(), unreadable=unreadable)
 
-    async def _judge_all(
-        self, engine: Engine, resource: Resource, counts: Counter[tuple[str, str]], reports: Reports
-    ) -> None:
-        pacer = Pacer()
+    async def _judge_all(self, engine: Engine, resource: Resource) -> Reports:
+        reports, pacer = Reports(), Pacer()
         async for page in resource.pages(self._api, _PAGE_SIZE):
-            for item in page.items or ():
-                try:
-                    manifest = Manifest(resource.whole(item), engine)
-                except RecursionError:
-                    log.warning("the audit skips an object that is nested too deeply", resource=resource.kind.resource)
-                    continue
-                decision = engine.validate(manifest.request("CREATE", "audit", time.time()), self._cache.state)
-                for crash in decision.crashes:
+            manifests = (Manifest(resource.whole(item), engine) for item in page.items or ())
+            for judged in judge_stored(engine, manifests, self._cache.state, time.time()):
+                for crash in judged.decision.crashes:
                     log.error("a policy failed", policy=crash.where, kind=resource.kind.name, exc_info=crash.error)
-                if decision.reviews:
-                    counts.update((finding.rule, finding.severity) for finding in decision.findings)
-                    reports.add(manifest, decision.findings)
+                if judged.decision.reviews:
+                    reports.add(judged.manifest, judged.decision.findings)
                 await pacer.turn()
+        return reports

@@ -40,6 +40,16 @@ class _Report:
 class Reports:
     def __init__(self) -> None:
         self._by_namespace = {"": _Report()}
+        # Findings by rule and severity.
+        self.counts: Counter[tuple[str, str]] = Counter()
+
+    def include(self, other: "Reports") -> None:
+        self.counts += other.counts
+        for namespace, theirs in other._by_namespace.items():
+            ours = self._by_namespace.setdefault(namespace, _Report())
+            ours.summary.update(theirs.summary)
+            for outcome, results in theirs.results.items():
+                ours.results[outcome] += results
 
     def add(self, manifest: Manifest, findings: Sequence[Finding]) -> None:
         namespace, name = manifest.key
@@ -49,6 +59,7 @@ class Reports:
         for finding in findings:
             outcome = "fail" if finding.severity == "deny" else "warn"
             report.summary[outcome] += 1
+            self.counts[finding.rule, finding.severity] += 1
             if len(report.results[outcome]) < MOST_RESULTS:
                 result = {
                     "source": "usher",

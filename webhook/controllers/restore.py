@@ -31,6 +31,7 @@ _SETTLE_SECONDS = 1
 _FIRST_REPEAT_SECONDS = 10
 _LONGEST_REPEAT_SECONDS = 600
 _RETRY_SECONDS = 5
+_HANDOVER_SECONDS = 120
 _MOST_CONFIRMED_USERS = 8
 # Where Kubernetes keeps the Events of cluster-scoped objects.
 _EVENTS = Resource(Kind("", "Event", "events", ("v1",), namespaced=True), "v1", "default")
@@ -47,16 +48,26 @@ class Restorer:
         self._queue: WorkQueue[Ref] = WorkQueue()
         # For each class that is gone: its last row, and when it went.
         self._deleted: dict[Ref, tuple[Any, float]] = {}
+        # Classes that were free to go, or were deleted with the override.
+        self._released: set[Ref] = set()
         # For each class that we restored: the wait before the next restore, and when that wait began.
         self._restored: dict[Ref, tuple[float, float]] = {}
         for table in CLASS_TABLES:
             self._state.follow(table, partial(self._follow, table.kind))
 
     async def run(self) -> None:
+        # An earlier leader has had its say on older deletions.
+        self._deleted = {
+            ref: gone for ref, gone in self._deleted.items() if time.monotonic() - gone[1] < _HANDOVER_SECONDS
+        }
         for ref in missing_classes(self._state):
             log.warning(
                 "a class is referred to or declared, but does not exist", object=str(ref), users=self._users(ref)
             )
+            # It went while usher was down, so only KAITO's declaration can say what it held.
+            if ref not in self._released:
+                self._deleted.setdefault(ref, (None, time.monotonic()))
+                self._queue.add(ref)
         while True:
             ref = await self._queue.get()
             try:
@@ -65,18 +76,17 @@ class Restorer:
                 log_failure(f"restore {ref}", error)
                 self._queue.delay(ref, _RETRY_SECONDS if error.status in (0, 429) or error.status >= 500 else 60)
 
-    def _follow(self, kind: Kind, key: Key, old: object, new: object) -> None:
-        ref = Ref(kind, key)
-        if new is None:
-            now = time.monotonic()
-            self._deleted = {
-                r: gone for r, gone in self._deleted.items() if now - gone[1] < 2 * _LONGEST_REPEAT_SECONDS
-            }
+    def _follow(self, kind: Kind, key: Key, old: Any, new: object) -> None:
+        ref, now = Ref(kind, key), time.monotonic()
+        if new is not None:
+            self._deleted.pop(ref, None)
+            self._released.discard(ref)
+        elif restoration(ref, old, self._state, self._config(), time.time()):
             self._deleted[ref] = old, now
             wait, since = self._restored.get(ref, (0, 0))
             self._queue.delay(ref, max(_SETTLE_SECONDS, since + wait - now))
         else:
-            self._deleted.pop(ref, None)
+            self._released.add(ref)
 
     async def _reconcile(self, ref: Ref) -> None:
         if ref not in self._deleted:

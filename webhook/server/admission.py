@@ -31,6 +31,8 @@ class Admission:
         self.engine = engine
         self._state = state
         self.cache: Cache | None = None
+        # Whom the API server knows this replica as, if it restores classes.
+        self.own_user: str | None = None
         # While set, each answer closes its connection, so that callers move to another replica.
         self.draining = False
 
@@ -56,6 +58,9 @@ class Admission:
             result, answer = self._mutate(request)
         else:
             decision = self.engine.validate(request, self._state)
+            if decision.denied and request.by_usher and request.user.username == self.own_user:
+                # A restored class is what was stored before, faults and all.
+                decision = Decision()
             if decision.rests_on and self.cache:
                 decision = await self._confirmed(request, decision, self.cache)
             result, answer = self._conclude(request, decision)

@@ -11,11 +11,14 @@ from policies.engine.engine import Engine
 from policies.volcano.topology import HYPERNODE
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache
+from webhook.cluster.errors import ClusterError
 from webhook.cluster.lease import Election
+from webhook.cluster.pacing import Backoff, log_failure
 from webhook.controllers.audit import Audit
 from webhook.controllers.node_count import NodeCounts
 from webhook.controllers.restore import Restorer
 from webhook.server import metrics
+from webhook.server.admission import Admission
 from webhook.server.options import Options
 from webhook.tls.secret import ManagedSecret
 
@@ -30,11 +33,14 @@ Controller = NodeCounts | Restorer | Audit
 class ClusterWork:
     """`api` is the API server that usher judges for. `home` is the one with its Secret and Lease, often the same."""
 
-    def __init__(self, options: Options, api: Api, home: Api, cache: Cache, engine: Callable[[], Engine]) -> None:
+    def __init__(self, options: Options, api: Api, home: Api, cache: Cache, admission: Admission) -> None:
+        self._api = api
         self._cache = cache
+        self._admission = admission
+        self._restores = options.restore_classes
         namespace = options.namespace or home.namespace
         self._election = Election(home, namespace, options.name)
-        self._controllers = _controllers(options, api.fenced(self._election.is_leader), cache, engine)
+        self._controllers = _controllers(options, api.fenced(self._election.is_leader), cache, lambda: admission.engine)
         self._secret = None
         if options.tls_secret:
             self._secret = ManagedSecret(
@@ -58,13 +64,15 @@ class ClusterWork:
             "usher_cache_stale",
             "1 while denials that need a resource are only warnings.",
             "resource",
-            lambda: {kind.resource: kind in cache.state.stale for kind in cache.state.tables},
+            lambda: {kind.resource: not cache.state.is_current(kind) for kind in cache.state.tables},
         )
 
     def start(self, start: Callable[..., "asyncio.Task[None]"]) -> None:
         start(self._cache.run())
         if self._secret:
             start(self._secret.run())
+        if self._restores:
+            start(self._learn_own_name())
         self._campaign = start(self._lead_once_synced())
 
     def resign(self) -> None:
@@ -72,14 +80,25 @@ class ClusterWork:
         if self._campaign:
             self._campaign.cancel()
 
+    async def _learn_own_name(self) -> None:
+        backoff = Backoff()
+        while not self._admission.own_user:
+            try:
+                review = await self._api.write(
+                    "POST", "/apis/authentication.k8s.io/v1/selfsubjectreviews", {"status": {}}
+                )
+                self._admission.own_user = review["status"]["userInfo"]["username"]
+            except ClusterError as error:
+                log_failure("ask for usher's own user name", error)
+                await backoff.wait(error.retry_after)
+
     async def _lead_once_synced(self) -> None:
         await self._cache.synced.wait()
         # The collector would otherwise walk the whole cache now and then, with every review waiting.
         gc.collect()
         gc.freeze()
         log.info("synced")
-        if self._controllers:
-            await self._election.run(self._lead)
+        await self._election.run(self._lead)
 
     async def _lead(self) -> None:
         await asyncio.gather(*map(_keep_running, self._controllers))

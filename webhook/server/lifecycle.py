@@ -69,7 +69,7 @@ class Replica:
         api = await stack.enter_async_context(Api(options.kubeconfig))
         home = await stack.enter_async_context(Api(options.home_kubeconfig)) if options.home_kubeconfig else api
         cache = self._admission.cache = Cache(api, self._state, options.stale_after, options.deployment_namespaces)
-        self._cluster = ClusterWork(options, api, home, cache, lambda: self._admission.engine)
+        self._cluster = ClusterWork(options, api, home, cache, self._admission)
 
     async def _listen(self, stack: AsyncExitStack) -> None:
         options = self._options
@@ -97,7 +97,7 @@ class Replica:
         if not self._certificate.is_loaded:
             return "waiting for a certificate"
         if cache and not cache.synced.is_set():
-            waiting = (kind.resource for kind in self._state.tables if kind not in self._state.complete)
+            waiting = (kind.resource for kind in cache.awaited())
             return f"waiting for the first list of {', '.join(waiting)}"
         return None
 

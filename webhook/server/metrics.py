@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 
-from prometheus_client import REGISTRY, Counter, Metric, disable_created_metrics
+from prometheus_client import REGISTRY, Counter, Gauge, Metric, disable_created_metrics
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
@@ -18,7 +18,7 @@ FINDINGS = Counter("usher_findings", "Findings at admission.", ["rule", "severit
 OVERRIDES = Counter("usher_overrides", "Writes admitted by the override annotation, dry runs aside.", ["rule"])
 MUTATIONS = Counter("usher_mutations", "Patches returned.", ["mutation"])
 POLICY_ERRORS = Counter("usher_policy_errors", "Exceptions raised by policies.")
-RELOADS = Counter("usher_reloads", "Reloads of the configuration and users' policies.", ["result"])
+RELOAD_FAILED = Gauge("usher_reload_failed", "1 while the configuration or policy files are broken.")
 
 
 class _Reviews(Collector):

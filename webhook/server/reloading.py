@@ -42,12 +42,12 @@ class Reloader:
             if _watched(engine) != _watched(admission.engine):
                 raise ReloadError("turning a family on or off takes a restart")
         except Exception as error:
-            metrics.RELOADS.labels("failed").inc()
+            metrics.RELOAD_FAILED.set(1)
             cause = {"reason": str(error)} if isinstance(error, ReloadError) else {"exc_info": error}
             log.error("keeping the last good configuration and policies", **cause)
         else:
             admission.engine = engine
-            metrics.RELOADS.labels("loaded").inc()
+            metrics.RELOAD_FAILED.set(0)
             log.info("reloaded the configuration and policies")
 
 

@@ -11,7 +11,7 @@ from policies.engine.decision import Decision, Mutated
 from policies.engine.findings import Finding
 from policies.engine.request import Operation, Request, User
 from policies.engine.text import counted, printable
-from webhook.server.nesting import MOST_NESTING, nests_too_deeply
+from webhook.nesting import flattened, nests_too_deeply
 
 # An UPDATE carries two objects of up to 3 MiB each.
 MOST_BODY_BYTES = 8 * 1024 * 1024
@@ -79,8 +79,9 @@ _encode = msgspec.json.Encoder().encode
 
 
 def read_request(body: bytes) -> Request:
-    if nests_too_deeply(body):
-        raise BadReviewError(f"the body is nested more than {MOST_NESTING} levels deep")
+    # An HTTP error would let such an object past every rule wherever usher fails open.
+    if is_deep := nests_too_deeply(body):
+        body = flattened(body)
     try:
         # The decoder skips over the objects without checking their text.
         body.isascii() or body.decode()
@@ -105,6 +106,7 @@ def read_request(body: bytes) -> Request:
         user=sent.user_info or User(),
         dry_run=sent.dry_run is True,
         options=sent.options,
+        too_deep=is_deep and nests_too_deeply(bytes(sent.object)) and not nests_too_deeply(bytes(sent.old_object)),
     )
 
 

@@ -6,7 +6,7 @@ Every replica does this. They agree because each write is conditional on the ver
 import asyncio
 import time
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -61,7 +61,7 @@ class ManagedSecret(Struct, kw_only=True):
         # In this order, a bundle that is older than another replica's cannot be written over it.
         paths = [Resource(kind, "v1").path(self.configuration) for kind in CONFIGURATION_KINDS]
         configurations = {path: await self.caller.get(path) for path in paths}
-        held = await self._renew()
+        held = await self._renew(_published_bundle(configurations.values()))
         if held != self._held:
             files.write(self.folder, held)
             self._held = held
@@ -69,12 +69,12 @@ class ManagedSecret(Struct, kw_only=True):
         if any(changed) or self._published[0] != held[files.CA]:
             self._published = held[files.CA], time.monotonic()
 
-    async def _renew(self) -> dict[str, bytes]:
+    async def _renew(self, published: bytes) -> dict[str, bytes]:
         resource = Resource(SECRET, "v1", self.namespace)
         secret = await self.home.get(resource.path(self.name))
         stored = {key: b64decode(value) for key, value in (secret or {}).get("data", {}).items()}
         # A deleted Secret starts a rotation from the certificate that is in use, so that no call fails.
-        held = stored if secret else self._held | {CA_KEY: b""}
+        held = stored if secret else {files.CA: published} | self._held | {CA_KEY: b""}
         bundle, since = self._published
         trusted = bundle == held.get(files.CA) and time.monotonic() - since > _SETTLE_SECONDS
         wanted = stored | renewed(held, self.hosts, datetime.now(UTC), issuing.LEAF_LIFETIME, bundle_trusted=trusted)
@@ -104,3 +104,8 @@ class ManagedSecret(Struct, kw_only=True):
             await self.caller.write("PATCH", path, patch, "application/strategic-merge-patch+json")
             log.info("published the CA bundle", kind=configuration["kind"], name=self.configuration)
         return bool(outdated)
+
+
+def _published_bundle(configurations: Iterable[Document | None]) -> bytes:
+    webhooks = (webhook for configuration in configurations for webhook in (configuration or {}).get("webhooks", ()))
+    return max((b64decode(webhook["clientConfig"].get("caBundle", "")) for webhook in webhooks), key=len, default=b"")

@@ -235,3 +235,4 @@ webhooks:
     resources: [clusterpropagationpolicies]
     operations: [CREATE]
   families: {karmada: ''}
+notVital: '!(request.resource.resource in [''nodes'', ''leases'', ''endpoints'', ''endpointslices'', ''ipaddresses'', ''events''])'

@@ -3,7 +3,6 @@
 {{- range $name, $family := .Values.families }}
 {{- if not $family.enabled }}{{ $_ := set $families $name (dict "enabled" false) }}{{ end }}
 {{- end }}
-# usher reloads both files, so an edit needs no restart.
 apiVersion: v1
 kind: ConfigMap
 metadata:

@@ -1,7 +1,5 @@
 {{- if include "usher.runsPods" . }}
 {{- $name := include "usher.name" . }}
-{{- $enabled := list }}
-{{- range $family, $settings := .Values.families }}{{ if $settings.enabled }}{{ $enabled = append $enabled $family }}{{ end }}{{ end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -18,8 +16,8 @@ spec:
       labels:
         {{- include "usher.labels" . | nindent 8 }}
       annotations:
-        # The one change to the configuration that takes a restart.
-        kube-usher/families: {{ join "," $enabled | quote }}
+        # Running Pods reload an edit, but keep quiet about a broken one. A rollout that stalls on it does not.
+        checksum/config: {{ include (print $.Template.BasePath "/configmap.yaml") . | sha256sum | quote }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ $name }}

@@ -54,7 +54,7 @@ spec:
           labels: {severity: warning}
           annotations: {summary: "Another writer keeps overwriting nodeCount. The mutating webhook is not being called."}
         - alert: UsherReloadFailed
-          expr: increase(usher_reloads_total{ {{- $ours -}} , result="failed"}[30m]) > 0
+          expr: usher_reload_failed{ {{- $ours -}} } == 1
           labels: {severity: warning}
           annotations: {summary: "An edit to the configuration or policies is broken. A replica that restarts will not come up."}
 {{- end }}

@@ -2,17 +2,19 @@
 {{- if include "usher.registers" . }}
 {{- $name := include "usher.name" . }}
 {{- $families := deepCopy .Values.families }}
-{{- $entries := (.Files.Get "files/families.yaml" | fromYaml).webhooks }}
-{{- $customRules := list }}
+{{- $declared := .Files.Get "files/families.yaml" | fromYaml }}
+{{- $entries := $declared.webhooks }}
+{{- $userRules := dict }}
 {{- range (include "usher.policies" . | fromJson).documents }}
   {{- range dig "spec" "matchConstraints" "resourceRules" list . }}
-    {{- $customRules = append $customRules (merge (omit . "resourceNames") (dict "scope" "*")) }}
+    {{- $sort := ternary "wildcard" "custom" (contains "\"*" (toJson .resources)) }}
+    {{- $_ := set $userRules $sort (append (get $userRules $sort | default list) (merge (omit . "resourceNames") (dict "scope" "*"))) }}
   {{- end }}
 {{- end }}
-{{- if $customRules }}
-  {{- $_ := set $families "policy" (dict "enabled" true "failurePolicy" .Values.policiesFailurePolicy) }}
-  {{- $custom := dict "name" "policy.custom.kube-usher" "route" "validate" "rules" $customRules "families" (dict "policy" "") }}
-  {{- $entries = append $entries $custom }}
+{{- $_ := set $families "policy" (dict "enabled" true "failurePolicy" .Values.policiesFailurePolicy) }}
+{{- range $sort, $rules := $userRules }}
+  {{- $conditions := dict "policy" (ternary $declared.notVital "" (eq $sort "wildcard")) }}
+  {{- $entries = append $entries (dict "name" (printf "policy.%s.kube-usher" $sort) "route" "validate" "rules" $rules "families" $conditions) }}
 {{- end }}
 {{- range $route, $kind := dict "mutate" "MutatingWebhookConfiguration" "validate" "ValidatingWebhookConfiguration" }}
 ---
