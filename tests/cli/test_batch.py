@@ -1,10 +1,17 @@
-import msgspec
+import json
 
+import msgspec
+import pytest
+
+from policies.engine import Family, Object, Table
 from policies.engine.batch import Manifest, judge_together
+from policies.engine.overrides import OVERRIDE
 from tests.cli.shelves import FAMILY, SHELF, SHELVES, shelf
 from tests.support import NOW, engine_with
 
-ENGINE = engine_with(families=[FAMILY])
+METADATA = Table(SHELF, Object, lambda shelf: shelf.metadata)
+ENGINE = engine_with(families=[FAMILY, Family(name="metadata", policies=[], tables=[METADATA])])
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 def judged(written, stored=(), **options):
@@ -33,3 +40,44 @@ def test_an_object_without_a_name_is_always_new():
 def test_nothing_is_concluded_from_the_absence_of_an_unreadable_kind():
     decision = judged([shelf("a", "x", standsOn="gone")], unreadable=[SHELF])[0].decision
     assert (decision.findings, [rule for rule, _ in decision.unchecked]) == ([], ["shelf.floating"])
+
+
+@pytest.mark.parametrize(
+    ("written", "stored", "last_applied", "wood"),
+    [
+        ({}, "oak", None, "oak"),
+        ({}, "oak", json.dumps(shelf("a", "x")), "oak"),
+        ({}, "oak", "{broken", "oak"),
+        ({}, "oak", json.dumps(shelf("a", "x", wood="oak")), None),
+        ({}, "ash", None, None),
+        ({"wood": ""}, "oak", None, ""),
+        ({"wood": "ash"}, "oak", None, "ash"),
+    ],
+)
+def test_an_update_keeps_what_a_mutation_wrote_on_creation(written, stored, last_applied, wood):
+    old = shelf("a", "x", wood=stored, annotations=last_applied and {LAST_APPLIED: last_applied})
+    (result,) = judged([shelf("a", "x", **written)], [old])
+    assert msgspec.json.decode(result.request.object)["spec"].get("wood") == wood
+    assert result.decision.reviews[0].state.rows(SHELVES)["default", "a"].wood == (wood or "")
+
+
+MINE = {"metadata": {"labels": {"mine": "1"}, "annotations": {"mine": "1"}}}
+
+
+@pytest.mark.parametrize(
+    ("uid", "last_applied", "labels", "annotations"),
+    [
+        ("u", {LAST_APPLIED: json.dumps(MINE)}, {"theirs"}, {"theirs"}),
+        ("u", {}, set(), {"mine", "theirs"}),
+        ("", {}, set(), set()),
+    ],
+)
+def test_only_the_state_keeps_the_metadata_that_others_wrote(uid, last_applied, labels, annotations):
+    both = {"mine": "1", "theirs": "1"}
+    old = shelf("a", "x", annotations=both | last_applied | {OVERRIDE: "shelf.empty"})
+    old["metadata"] |= {"uid": uid, "labels": both, "finalizers": ["example.com/dust"]}
+    (result,) = judged([shelf("a")], [old])
+    sent = msgspec.json.decode(result.request.object)["metadata"]
+    assert sent == {"name": "a", "namespace": "default"} | ({"uid": uid} if uid else {})
+    row = result.decision.reviews[0].state.rows(METADATA)["default", "a"]
+    assert (set(row.labels), set(row.annotations), result.decision.denied) == (labels, annotations, True)

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.cli.shelves import shelf
+from tests.fleet.builders import affinity, member, placement
+from tests.support import UPSTREAM, needs_upstream
 
 pytest.importorskip("cel_expr_python")
 
@@ -69,3 +71,13 @@ def test_cases_run_against_users_policies_and_crds(usher, write):
     done = usher("test", cases, "--policy", write("policy.yaml", POLICY), "--crds", write("crd.yaml", CRD))
     assert done.output == "2 of 2 cases passed\n"
     assert usher("test", cases).stdout.endswith("0 of 1 case passed\n")
+
+
+@needs_upstream
+def test_a_placement_without_a_policy_can_be_applied_again(write, findings):
+    def judged(**stored):
+        state = write("stored.yaml", placement({"placementType": "PickAll", **stored}), member("a"))
+        return findings("check", write("new.yaml", placement()), "--state", state, "--crds", str(UPSTREAM / "crds"))
+
+    assert judged() == {"web": []}
+    assert judged(**affinity([])) == {"web": [("deny", "schema.transition")]}
