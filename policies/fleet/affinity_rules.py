@@ -7,7 +7,7 @@ from policies.engine.text import quoted
 from policies.fleet import checks, properties
 from policies.fleet.contradictions import is_dead, property_contradictions
 from policies.fleet.placement import PlacementReview
-from policies.fleet.terms import COMPARISONS, PREFERRED, REQUIRED
+from policies.fleet.terms import COMPARISONS, PREFERRED, REQUIRED, Term
 from policies.fleet.views import HEAVIEST_WEIGHT, PICK_ALL, SORT_ORDERS
 from policies.kube import quantity
 
@@ -48,7 +48,7 @@ def label_selectors_parse(review: PlacementReview) -> Problems:
             yield from selector.label_selector.problems(path, "so no resource would be placed")
             if selector.name:
                 message = f"KubeFleet selects by name or by labels, not both; remove this or {quoted(selector.name)}"
-                yield Problem(path, message, (selector.kind, selector.name))
+                yield Problem(path, message, "beside a name")
 
 
 @RULES.deny("fleet.pickall-preference", upstream=checks.PLACEMENT_WEBHOOK)
@@ -77,8 +77,7 @@ def preferences_only_score(review: PlacementReview) -> Problems:
     for i, term in enumerate(review.forecast.preferred):
         if term.written.property_selector:
             message = "a preference ignores its property selector; move it to a required term, or use a propertySorter"
-            selected = sorted({expression.name for expression in term.expressions})
-            yield Problem(f"{term.path}.propertySelector", message, ("selector", selected))
+            yield from checks.misplaced(f"{term.path}.propertySelector", message, term.property_names)
         if abs(term.weight) > HEAVIEST_WEIGHT:
             message = f"{quoted(term.weight)} is out of range; write -{HEAVIEST_WEIGHT} to {HEAVIEST_WEIGHT}"
             yield Problem(f"{PREFERRED}[{i}].weight", message, ("weight", str(term.weight)))
@@ -112,7 +111,7 @@ def operators_are_known(review: PlacementReview) -> Problems:
         if expression.operator not in COMPARISONS:
             remedy = _MEANT_OPERATORS.get(expression.operator.lower()) or f"one of {', '.join(COMPARISONS)}"
             message = f"{quoted(expression.operator)} is no property operator, {_FAILS}; write {remedy}"
-            yield Problem(f"{expression.path}.operator", message, (expression.name, expression.operator))
+            yield Problem(f"{expression.path}.operator", message, expression.operator)
 
 
 @RULES.deny("fleet.property-value-count", upstream=f"schema for several values; for none, {checks.PLACEMENT_WEBHOOK}")
@@ -122,7 +121,7 @@ def expressions_have_one_value(review: PlacementReview) -> Problems:
         if len(expression.values) != 1:
             remedy = "write a range as two expressions, alternatives as two terms" if expression.values else "add it"
             message = f"has {len(expression.values)} values and needs exactly one, {_FAILS}; {remedy}"
-            yield Problem(f"{expression.path}.values", message, (expression.name, sorted(expression.values)))
+            yield from checks.misplaced(f"{expression.path}.values", message, expression.values)
 
 
 @RULES.deny("fleet.property-value", upstream=checks.PLACEMENT_WEBHOOK)
@@ -132,7 +131,7 @@ def values_are_quantities(review: PlacementReview) -> Problems:
         for i, value in enumerate(expression.values if expression.wanted is None else ()):
             if quantity.parse(value) is None:
                 message = f"{quoted(value)} {quantity.fault(value)}, {_FAILS}"
-                yield Problem(f"{expression.path}.values[{i}]", message, (expression.name, value))
+                yield Problem(f"{expression.path}.values[{i}]", message, value)
 
 
 @RULES.warn("fleet.value-without-number")
@@ -155,9 +154,17 @@ def expressions_are_consistent(review: PlacementReview) -> Problems:
 @RULES.deny("fleet.dead-term")
 def terms_can_match(review: PlacementReview) -> Problems:
     """A term can match no cluster: its labels contradict each other, or Ne removes the only value in range. It is
-    denied if every required term is dead, and is a warning otherwise."""
+    denied if every required term is dead or malformed, and is a warning otherwise."""
     required = review.forecast.required
     if problems := list(checks.dead_terms(required, "so the term never matches")):
-        hopeless = all(map(is_dead, required))
+        hopeless = all(is_dead(term) or _is_malformed(term) for term in required)
         yield from checks.dead_terms(required, "so no cluster can ever match", False) if hopeless else problems
     yield from checks.dead_terms(review.forecast.preferred, "so the preference never scores")
+
+
+def _is_malformed(term: Term) -> bool:
+    """Such a term matches no cluster either, so removing it takes nothing away."""
+    return not term.labels_parse or any(
+        each.wanted is None or properties.name_fault(each.name) or properties.breaks_scheduler(each.name)
+        for each in term.expressions
+    )

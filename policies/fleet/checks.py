@@ -32,6 +32,13 @@ def at_most(field: str, items: Sized, most: int) -> Problems:
         yield Problem(field, message, (field.rpartition(".")[2], most))
 
 
+def misplaced(field: str, message: str, parts: Collection[object]) -> Problems:
+    """One finding with a fault for each part, so that an update may drop or reorder the parts but not add one."""
+    name = field.rpartition(".")[2]
+    for part in parts or [None]:
+        yield Problem(field, message, (name, part))
+
+
 def repeats(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
     """Each item that came before, with its index."""
     seen: set[Item] = set()
@@ -46,7 +53,8 @@ def key_and_value(path: str, key: str | None, value: str, noun: str) -> Problems
     if key is not None and not names.is_qualified_name(key):
         yield Problem(f"{path}.key", f"{quoted(key)} is no {noun} key; write {names.QUALIFIED_FORM}", key)
     if not names.is_label_value(value):
-        yield Problem(f"{path}.value", f"{quoted(value)} is no {noun} value; write {names.SEGMENT_FORM}", (key, value))
+        message = f"{quoted(value)} is no {noun} value; write {names.SEGMENT_FORM}"
+        yield Problem(f"{path}.value", message, ("value", value))
 
 
 def term_list(path: str, selector: ClusterSelector | None) -> Problems:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from policies.fleet.members import Member, Taint
+from policies.fleet.members import Member
 from policies.fleet.properties import breaks_scheduler
 from policies.fleet.terms import COMPARISONS, Expression, Term
 from policies.fleet.views import Toleration
 from policies.kube.labels import Requirement
+from policies.kube.taints import Taint
 
 
 class Failure(NamedTuple):

@@ -66,6 +66,12 @@ class Forecast:
         return None if failures else self.tolerations.admitted(matched)
 
     @lazy
+    def named(self) -> list[Member]:
+        """The clusters of `clusterNames` that exist."""
+        names = set(self.policy.cluster_names or ())
+        return [member for member in self.fleet if member.name in names]
+
+    @lazy
     def candidates(self) -> list[Member] | None:
         """The qualified clusters that can take work."""
         if self.qualified is None:
@@ -96,8 +102,7 @@ class Forecast:
         if self.type == PICK_N:
             return self.ranking.picked if self.ranking else None
         if self.type == PICK_FIXED:
-            named = set(self.policy.cluster_names or ())
-            return sorted(member.name for member in self.fleet if member.name in named and not member.ineligible)
+            return sorted(member.name for member in self.named if not member.ineligible)
         return None if self.candidates is None else sorted(member.name for member in self.candidates)
 
     @property

@@ -6,22 +6,13 @@ from msgspec import Struct, field
 
 from policies.engine import Object, Table, View
 from policies.fleet.kinds import MEMBER_CLUSTER
-from policies.fleet.properties import CAPACITY_TYPES, RESOURCE_PREFIX
+from policies.fleet.properties import CAPACITY_PREFIXES, RESOURCE_PREFIX
 from policies.kube import quantity
 from policies.kube.quantity import QuantityText
+from policies.kube.taints import Taint
 
 # Messages quote no more, and one well-known property holds a whole certificate.
 _KEPT_TEXT = 100
-_RESOURCE_PREFIXES = tuple(f"{RESOURCE_PREFIX}{capacity}-" for capacity in CAPACITY_TYPES)
-
-
-class Taint(Struct, frozen=True, gc=False):
-    key: str = ""
-    value: str = ""
-    effect: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.key}={self.value}:{self.effect}" if self.value else f"{self.key}:{self.effect}"
 
 
 class MemberSpec(View):
@@ -112,7 +103,7 @@ def _properties(status: _Status) -> dict[str, QuantityText]:
     """Values by the name that a placement uses. A resource property is never read from `status.properties`."""
     found = {name: entry.value for name, entry in status.properties.items() if not name.startswith(RESOURCE_PREFIX)}
     usage = status.resource_usage
-    for prefix, amounts in zip(_RESOURCE_PREFIXES, (usage.capacity, usage.allocatable, usage.available), strict=True):
+    for prefix, amounts in zip(CAPACITY_PREFIXES, (usage.capacity, usage.allocatable, usage.available), strict=True):
         for resource, amount in amounts.items():
             found[prefix + resource] = amount
     return found

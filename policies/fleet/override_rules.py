@@ -33,13 +33,13 @@ def terms_select_by_labels(review: OverrideReview) -> Problems:
         yield from checks.term_list(f"{path}.clusterSelector", rule.cluster_selector)
     for term in review.terms:
         written = term.written
-        for name, part in (
-            ("propertySelector", written.property_selector),
-            ("propertySorter", written.property_sorter),
+        for name, part, properties in (
+            ("propertySelector", written.property_selector, term.property_names),
+            ("propertySorter", term.sorter, {term.sorter.name} if term.sorter else set()),
         ):
             if part:
                 message = f"an override selects clusters by labels only; replace the {name} with a labelSelector"
-                yield Problem(f"{term.path}.{name}", message, (name, part))
+                yield from checks.misplaced(f"{term.path}.{name}", message, properties)
         if not (written.label_selector or written.property_selector or written.property_sorter):
             message = "the term has no labelSelector, so it selects nothing; write labelSelector: {} for all clusters"
             yield Problem(term.path, message, "labelSelector")
@@ -65,10 +65,11 @@ def selectors_name_distinct_resources(review: OverrideReview) -> Problems:
     for i, selector in enumerate(review.selectors):
         if selector.label_selector and not review.ref.kind.namespaced:
             message = "an override cannot select resources by labels; name each resource"
-            yield Problem(f"{path}[{i}].labelSelector", message, ("labels", selector.kind, selector.label_selector))
+            asked = [(each.key, each.operator, sorted(each.values)) for each in selector.label_selector.requirements]
+            yield from checks.misplaced(f"{path}[{i}].labelSelector", message, asked)
         elif not selector.name:
             message = "an override selects resources by name only; name the resource"
-            yield Problem(f"{path}[{i}].name", message, ("unnamed", selector.kind))
+            yield Problem(f"{path}[{i}].name", message, "unnamed")
     for i, target in checks.repeats(review.targets):
         if target.name:
             yield Problem(f"{path}[{i}]", f"{quoted(target)} is selected twice; remove one", ("twice", target))
@@ -94,10 +95,10 @@ def patches_fit_the_type(review: OverrideReview) -> Problems:
         yield from checks.one_of(f"{path}.overrideType", override_type, ("JSONPatch", "Delete"))
         if override_type == "Delete" and patches:
             message = "a Delete rule takes no patches; remove them, or use overrideType JSONPatch"
-            yield Problem(patches_path, message, ("Delete", rule.cluster_selector))
+            yield from checks.misplaced(patches_path, message, patches)
         elif override_type == "JSONPatch" and not patches:
             message = "a JSONPatch rule needs a patch; add one, or use overrideType Delete"
-            yield Problem(patches_path, message, ("JSONPatch", rule.cluster_selector))
+            yield Problem(patches_path, message, "no patches")
         elif override_type == "JSONPatch":
             yield from checks.at_most(patches_path, patches, _MOST_ENTRIES)
             for i, patch in enumerate(patches):
@@ -128,7 +129,7 @@ def _length_faults(field: str, items: Sized) -> Problems:
 def _patch_faults(path: str, patch: Patch) -> Problems:
     yield from checks.one_of(f"{path}.op", patch.op, ("add", "remove", "replace"))
     if patch.op == "remove" and patch.value is not None:
-        yield Problem(f"{path}.value", "remove takes no value; drop it, or use replace", ("remove", patch.path))
+        yield Problem(f"{path}.value", "remove takes no value; drop it, or use replace", ("remove", patch.value))
     if fault := _pointer_fault(patch.path):
         yield Problem(f"{path}.path", f"{quoted(patch.path)} {fault}", ("path", patch.path))
 

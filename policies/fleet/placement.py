@@ -48,7 +48,9 @@ class PlacementReview(Review[Placement]):
 
     def facts(self) -> Facts:
         facts: Facts = {}
-        if self._is_foreseeable and self.forecast.qualified is not None:
+        if self._is_foreseeable and self.policy.type == PICK_FIXED:
+            facts["clusters"] = sorted(member.name for member in self.forecast.named)
+        elif self._is_foreseeable and self.forecast.qualified is not None:
             facts["clusters"] = sorted(member.name for member in self.forecast.qualified)
             if self.forecast.ranking:
                 facts["picked"] = self.forecast.ranking.picked

@@ -60,7 +60,7 @@ def pickn_is_complete(review: PlacementReview) -> Problems:
         path = f"spec.policy.topologySpreadConstraints[{i}]"
         if not 1 <= constraint.max_skew <= _MAX_INT32:
             message = f"{quoted(constraint.max_skew)} is no skew; write 1 to {_MAX_INT32}"
-            yield Problem(f"{path}.maxSkew", message, (constraint.topology_key, str(constraint.max_skew)))
+            yield Problem(f"{path}.maxSkew", message, ("maxSkew", str(constraint.max_skew)))
         if constraint.when_unsatisfiable:
             choices = ("DoNotSchedule", "ScheduleAnyway")
             yield from checks.one_of(f"{path}.whenUnsatisfiable", constraint.when_unsatisfiable, choices)
@@ -125,10 +125,10 @@ def _toleration_faults(path: str, toleration: Toleration) -> Problems:
     if toleration.effect:
         yield from checks.one_of(f"{path}.effect", toleration.effect, ("NoSchedule",))
     if exists and value:
-        yield Problem(f"{path}.value", "Exists takes no value; remove it, or use Equal", ("Exists", key, value))
+        yield Problem(f"{path}.value", "Exists takes no value; remove it, or use Equal", ("Exists", value))
     if toleration.operator == "Equal" and not key:
         message = "Equal needs a key; name the taint, or use Exists to tolerate all taints"
-        yield Problem(f"{path}.key", message, ("Equal", key, value))
+        yield Problem(f"{path}.key", message, ("Equal", key))
 
 
 @RULES.deny("fleet.tolerations-append-only", on=("UPDATE",), upstream=checks.PLACEMENT_WEBHOOK)

@@ -19,8 +19,10 @@ _WELL_KNOWN = TEXT_PROPERTIES | {
     *(f"{RESOURCE_PREFIX}{capacity}-{resource}" for capacity in CAPACITY_TYPES for resource in ("cpu", "memory")),
 }
 _vm_size_count = re.compile(r"kubernetes\.azure\.com/vm-sizes/[^/]+/count").fullmatch
-# Names share long prefixes, so unrelated ones already reach about 0.8.
+CAPACITY_PREFIXES = tuple(f"{RESOURCE_PREFIX}{capacity}-" for capacity in CAPACITY_TYPES)
+# Names share words, so unrelated ones already reach about 0.8. Resources are single words.
 _ALIKE = 0.85
+_ALIKE_RESOURCE = 0.8
 
 
 def name_fault(name: str) -> str | None:
@@ -58,4 +60,12 @@ def likely_meant(name: str, reported: Iterable[str] = ()) -> str | None:
     known = [*_WELL_KNOWN, *reported]
     if name.count("/") > 1:
         known.append(f"kubernetes.azure.com/vm-sizes/{name.rsplit('/', 2)[1]}/count")
-    return nearest(name, known, _ALIKE)
+    # A long prefix in common would make any two names look alike, so only what follows it is compared.
+    prefixes = [*filter(name.startswith, CAPACITY_PREFIXES), name[: name.rfind("/") + 1], name[: name.find("/") + 1]]
+    for prefix in dict.fromkeys((*prefixes, "")):
+        rests = [other.removeprefix(prefix) for other in known if other.startswith(prefix)]
+        cutoff = _ALIKE_RESOURCE if prefix in CAPACITY_PREFIXES else _ALIKE
+        if rest := nearest(name.removeprefix(prefix), rests, cutoff):
+            return prefix + rest
+        known = [other for other in known if not other.startswith(prefix)]
+    return None

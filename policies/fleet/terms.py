@@ -59,6 +59,10 @@ class Term(Struct, gc=False):
     def sorter(self) -> PropertySorter | None:
         return self.written.property_sorter
 
+    @property
+    def property_names(self) -> set[str]:
+        return {expression.name for expression in self.expressions}
+
 
 def terms_of(selector: ClusterSelector | None, path: str) -> list[Term]:
     written = (selector.cluster_selector_terms if selector else None) or ()

@@ -10,17 +10,9 @@ from policies.karmada import resources
 from policies.karmada.kinds import CLUSTER, Api
 from policies.karmada.models import Grades, HashableView, Model, grades_of
 from policies.karmada.resources import ResourceList
+from policies.kube.taints import Taint
 
 TAINT_EFFECTS = ("NoSchedule", "NoExecute")
-
-
-class Taint(View):
-    key: str = ""
-    value: str = ""
-    effect: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.key}={self.value}:{self.effect}" if self.value else f"{self.key}:{self.effect}"
 
 
 class SecretReference(View):

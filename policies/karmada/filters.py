@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from policies.engine.text import listed, quoted
 from policies.karmada.bindings import Binding
-from policies.karmada.clusters import Member, Taint
+from policies.karmada.clusters import Member
 from policies.karmada.kinds import Api
 from policies.karmada.placement import Affinity, SpreadConstraint, Toleration
 from policies.kube.labels import LabelSelector, Requirement
+from policies.kube.taints import Taint
 
 FIELD_KEYS = ("provider", "region", "zone")
 

@@ -68,7 +68,7 @@ class LabelSelector(View):
             if not names.is_qualified_name(key):
                 yield _bad_key(f"{path}.matchLabels[{key}]", key, consequence)
             if not names.is_label_value(value):
-                yield _bad_value(f"{path}.matchLabels[{key}]", key, value, consequence)
+                yield _bad_value(f"{path}.matchLabels[{key}]", value, consequence)
         for i, requirement in enumerate(self.match_expressions):
             key, operator, values = requirement.key, requirement.operator, requirement.values
             if not names.is_qualified_name(key):
@@ -76,14 +76,14 @@ class LabelSelector(View):
             if operator not in OPERATORS:
                 remedy = did_you_mean(operator, OPERATORS) or f"; use one of {', '.join(OPERATORS)}"
                 message = f"{quoted(operator)} is no label selector operator, {consequence}{remedy}"
-                yield Problem(f"{path}.matchExpressions[{i}].operator", message, (key, operator))
+                yield Problem(f"{path}.matchExpressions[{i}].operator", message, ("operator", operator))
             elif bool(values) != (operator in ("In", "NotIn")):
                 fault, remedy = ("takes no values", "remove them") if values else ("has no values", "list at least one")
                 message = f"{operator} {fault}, {consequence}; {remedy}"
-                yield Problem(f"{path}.matchExpressions[{i}].values", message, (key, operator, bool(values)))
+                yield Problem(f"{path}.matchExpressions[{i}].values", message, ("values", operator))
             for j, value in enumerate(values):
                 if not names.is_label_value(value):
-                    yield _bad_value(f"{path}.matchExpressions[{i}].values[{j}]", key, value, consequence)
+                    yield _bad_value(f"{path}.matchExpressions[{i}].values[{j}]", value, consequence)
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.requirements))
@@ -93,5 +93,6 @@ def _bad_key(field: str, key: str, consequence: str) -> Problem:
     return Problem(field, f"{quoted(key)} is no label key, {consequence}; write {names.QUALIFIED_FORM}", key)
 
 
-def _bad_value(field: str, key: str, value: str, consequence: str) -> Problem:
-    return Problem(field, f"{quoted(value)} is no label value, {consequence}; write {names.SEGMENT_FORM}", (key, value))
+def _bad_value(field: str, value: str, consequence: str) -> Problem:
+    message = f"{quoted(value)} is no label value, {consequence}; write {names.SEGMENT_FORM}"
+    return Problem(field, message, ("value", value))

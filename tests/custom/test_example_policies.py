@@ -30,6 +30,8 @@ def test_two_clusters(environment, rules):
     labels = {"environment": environment}
     placement = manifest("placement.kubernetes-fleet.io/v1", "ClusterResourcePlacement", "shop", labels, spec=spec)
     assert denying(placement) == rules
+    spec["policy"] = {"placementType": "PickFixed", "clusterNames": ["a"]}
+    assert denying(placement, [manifest("cluster.kubernetes-fleet.io/v1", "MemberCluster", "a")]) == rules
 
 
 @pytest.mark.parametrize(("limits", "denied"), [({"cpu": 2000}, False), ({"cpu": "2001"}, True), ({}, True)])

@@ -4,6 +4,7 @@ import pytest
 
 from policies.engine import Grid
 from policies.fleet.members import MEMBERS
+from policies.fleet.properties import likely_meant
 from tests.fleet.builders import (
     EXPRESSION,
     NODES,
@@ -147,8 +148,32 @@ def test_unknown_property_suggests_one_that_is_reported():
     assert '"example.com/gpu-count"' in finding.message
 
 
+def test_pickfixed_has_the_named_clusters_that_exist():
+    fleet = [member("b", taints=[{"key": "gpu"}]), member("a", joined="False"), member("c")]
+    assert judge(pick_fixed("b", "x", "a"), fleet).facts() == {"clusters": ["a", "b"]}
+    assert judge(pick_fixed(), fleet).facts() == {"clusters": []}
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        (f"{RESOURCES}total-storage", None),
+        (f"{RESOURCES}allocatable-pods", None),
+        (f"{RESOURCES}allocatable-gpu", None),
+        (f"{RESOURCES}total-memroy", f"{RESOURCES}total-memory"),
+        (f"{RESOURCES}available-cpus", f"{RESOURCES}available-cpu"),
+        ("resource.kubernetes-fleet.io/total-cpu", f"{RESOURCES}total-cpu"),
+        ("kubernetes-fleet.io/pod-count", None),
+        ("kubernetes-fleet.io/nodecount", NODES),
+        ("kubernetes.azure.com/vm-size/D2/count", "kubernetes.azure.com/vm-sizes/D2/count"),
+    ],
+)
+def test_a_shared_prefix_does_not_make_names_alike(name, meant):
+    assert likely_meant(name) == meant
+
+
 def test_facts_are_left_out_where_they_cannot_be_told():
-    assert judge(pick_fixed("a"), SIZED).facts() == {}
+    assert judge(pick_fixed("a"), SIZED, complete=False).facts() == {}
     assert judge(requiring(nodes("Gt 1")), UNREADABLE).facts() == {}
     assert judge(pick_n(1, prefer(sorter())), UNREADABLE).facts() == {"clusters": ["a", "b"]}
     partial = judge(pick_n(9), SIZED, complete=False)

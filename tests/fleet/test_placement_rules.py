@@ -216,7 +216,7 @@ EXTERNAL = placement(strategy={"type": "External"})
         (requiring(DEAD, {}), requiring(DEAD), "dead-term"),
         (requiring(labelled(("env", "In", "dev"), ("env", "Exists"), env="prod")), requiring(DEAD), None),
         (pick_fixed("A"), pick_fixed("b", "A"), None),
-        (pick_fixed("A"), pick_fixed("A", "A"), "cluster-names"),
+        (pick_fixed("a", "a"), pick_fixed("a", "a", "a"), "cluster-names"),
         (placement({"numberOfClusters": 1}), placement({"numberOfClusters": 2}), None),
     ],
 )

@@ -257,6 +257,7 @@ def admit(document, old=None):
         (policy(OTHER), policy(), ["deny immutable spec.schedulerName"]),
         (policy(labels={ID: "1"}), policy(labels={ID: "2"}), [f"deny immutable metadata.labels[{ID}]"]),
         (policy(labels={ID: "1"}), policy(), []),
+        (policy(), policy(labels={ID: "1"}), [f"warn immutable metadata.labels[{ID}]"]),
         (
             policy(kind="ClusterPropagationPolicy", labels={f"cluster{ID}": "1"}),
             policy(kind="ClusterPropagationPolicy", labels={f"cluster{ID}": "2"}),
@@ -269,7 +270,7 @@ def admit(document, old=None):
         ),
         (
             policy(replicaScheduling=static(a=0)),
-            policy(replicaScheduling=static(b=0, a=0)),
+            policy(replicaScheduling=static(b=-1, a=0)),
             [f"deny static-weight {ENTRY}.weight", f"warn static-weight {ENTRY.replace('0', '1')}.weight"],
         ),
     ],

@@ -1,7 +1,5 @@
 """Rules for cluster affinities, wherever they occur, and for tolerations."""
 
-from collections import Counter
-
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import did_you_mean, quoted
 from policies.karmada.clusters import TAINT_EFFECTS
@@ -30,7 +28,7 @@ def affinity_conflict(review: PolicyReview) -> Problems:
 @TERM_RULES.deny("karmada.affinity-name", upstream="schema and webhook")
 def affinity_names(review: PolicyReview) -> Problems:
     """The name of a term in `clusterAffinities` is no label key of at most 32 characters, or is used twice."""
-    seen = Counter[str]()
+    seen: set[str] = set()
     for i, term in enumerate(review.placement.cluster_affinities):
         yield from _name_problems(f"{_TERMS}[{i}]", term.affinity_name, seen)
 
@@ -46,25 +44,24 @@ def overflow_groups(review: PolicyReview) -> Problems:
         path = f"{_TERMS}[{i}].overflowAffinities"
         if placement.strategy not in BY_CAPACITY:
             message = "nothing overflows under a strategy that ignores capacity; use Aggregated or dynamicWeight"
-            yield Problem(path, message, ("strategy", term.affinity_name))
+            yield Problem(path, message, ("strategy", None))
         if not term.has_criteria:
             message = "the term matches every cluster, so none is left to overflow to; give it a selector or names"
-            yield Problem(path, message, ("criteria", term.affinity_name))
-        seen = Counter([term.affinity_name])
+            yield Problem(path, message, ("criteria", None))
+        seen = {term.affinity_name}
         for j, group in enumerate(term.overflow_affinities):
             yield from _name_problems(f"{path}[{j}]", group.affinity_name, seen)
 
 
-def _name_problems(path: str, name: str, seen: Counter[str]) -> Problems:
-    seen[name] += 1
+def _name_problems(path: str, name: str, seen: set[str]) -> Problems:
     if len(name) > _LONGEST_NAME or not names.is_qualified_name(name):
         form = f"1 to {_LONGEST_NAME} letters, digits, '-', '_' or '.', starting and ending with a letter or digit"
         message = f"{quoted(name)} is no valid name, so Karmada refuses the policy; write {form}"
-    elif seen[name] > 1:
+        yield Problem(f"{path}.affinityName", message, name)
+    elif name in seen:
         message = f"{quoted(name)} is used twice, and the scheduler records its choice by name; rename one"
-    else:
-        return
-    yield Problem(f"{path}.affinityName", message, (name, seen[name]))
+        yield Problem(f"{path}.affinityName", message, name)
+    seen.add(name)
 
 
 @RULES.deny("karmada.field-selector", upstream="webhook, except in targetCluster")
@@ -79,7 +76,7 @@ def field_selectors(review: PolicyReview) -> Problems:
                 yield _field_problem(path, f"[{i}].key", message, each.key)
             if each.operator not in _FIELD_OPERATORS:
                 message = f"{quoted(each.operator)} is no operator that Karmada supports on fields; use In or NotIn"
-                yield _field_problem(path, f"[{i}].operator", message, (each.key, each.operator))
+                yield _field_problem(path, f"[{i}].operator", message, ("operator", each.operator))
 
 
 def _field_problem(affinity: str, below: str, message: str, value: object) -> Problem:
@@ -97,13 +94,11 @@ def field_values(review: PolicyReview) -> Problems:
                 continue
             if not each.values and (each.key, each.operator) != ("zone", "NotIn"):
                 message = f"{each.key} {each.operator} has no values, so no cluster matches; list one or remove it"
-                yield Problem(f"{path}.fieldSelector.matchExpressions[{i}].values", message, (each.key, each.operator))
+                yield Problem(f"{path}.fieldSelector.matchExpressions[{i}].values", message)
             for value in () if each.key == "zone" else each.values:
                 if not names.is_label_value(value):
                     message = f"{quoted(value)} is no label value, so no cluster matches; write {names.SEGMENT_FORM}"
-                    yield Problem(
-                        f"{path}.fieldSelector.matchExpressions[{i}].values", message, ("value", each.key, value)
-                    )
+                    yield Problem(f"{path}.fieldSelector.matchExpressions[{i}].values", message, value)
 
 
 @RULES.deny("karmada.all-excluded")
@@ -121,7 +116,7 @@ def toleration_operators(review: PolicyReview) -> Problems:
     for i, each in enumerate(review.placement.cluster_tolerations):
         if each.operator not in ("", "Equal", "Exists"):
             message = f"{quoted(each.operator)} tolerates no taint on a cluster; use Equal or Exists"
-            yield Problem(f"{_TOLERATIONS}[{i}].operator", message, (each.key, each.operator))
+            yield Problem(f"{_TOLERATIONS}[{i}].operator", message, each.operator)
 
 
 @RULES.warn("karmada.toleration-effect")

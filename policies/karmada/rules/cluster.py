@@ -1,6 +1,5 @@
 """Rules for the rest of a Cluster. They restate what Karmada's API server checks."""
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from policies.engine import Problem, Problems, Rules
@@ -76,7 +75,7 @@ def location(review: ClusterReview) -> Problems:
     for key, index, value in (*fields, *(("zones", f"[{i}]", zone) for i, zone in enumerate(spec.zones))):
         if not names.is_label_value(value):
             message = f"{quoted(value)} is no label value, which Karmada refuses; write {names.SEGMENT_FORM}"
-            yield Problem(f"spec.{key}{index}", message, (key, value))
+            yield Problem(f"spec.{key}{index}", message, value)
     if spec.zone and spec.zones:
         yield Problem("spec.zone", "Karmada refuses zone together with zones; list them all in zones")
 
@@ -84,7 +83,7 @@ def location(review: ClusterReview) -> Problems:
 @RULES.deny("karmada.cluster-taint", upstream=SERVER)
 def taints(review: ClusterReview) -> Problems:
     """A Cluster's taint has an invalid key, value or effect, or repeats the key and effect of another."""
-    seen = Counter[tuple[str, str]]()
+    seen: set[tuple[str, str]] = set()
     for i, taint in enumerate(review.obj.spec.taints):
         path, identity = f"spec.taints[{i}]", (taint.key, taint.effect)
         if not names.is_qualified_name(taint.key):
@@ -93,13 +92,13 @@ def taints(review: ClusterReview) -> Problems:
             )
         if not names.is_label_value(taint.value):
             message = f"{quoted(taint.value)} is no label value; write {names.SEGMENT_FORM}"
-            yield Problem(f"{path}.value", message, ("value", taint.key, taint.value))
+            yield Problem(f"{path}.value", message, ("value", taint.value))
         if taint.effect not in TAINT_EFFECTS:
             message = (
                 f"{quoted(taint.effect)} is no effect that a Cluster's taint can have; use NoSchedule or NoExecute"
             )
-            yield Problem(f"{path}.effect", message, identity)
-        seen[identity] += 1
-        if seen[identity] > 1:
+            yield Problem(f"{path}.effect", message, ("effect", taint.effect))
+        if identity in seen:
             message = "repeats the key and effect of an earlier taint, which Karmada refuses; keep one"
-            yield Problem(path, message, (identity, seen[identity]))
+            yield Problem(path, message, ("twice", identity))
+        seen.add(identity)

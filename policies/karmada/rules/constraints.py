@@ -16,28 +16,28 @@ def malformed_constraints(review: PolicyReview) -> Problems:
     for i, each in enumerate(review.placement.spread_constraints):
         if each.spread_by_field and each.spread_by_label:
             message = "has both spreadByField and spreadByLabel, which Karmada refuses; keep one"
-            yield Problem(f"{SPREAD}[{i}]", message, (each.spread_by_field, each.spread_by_label))
+            yield Problem(f"{SPREAD}[{i}]", message, each.spread_by_label)
         if each.min_groups < 0:
             message = "is negative, which Karmada refuses; write 1 or more"
-            yield Problem(f"{SPREAD}[{i}].minGroups", message, (each.field, "min", each.min_groups))
+            yield Problem(f"{SPREAD}[{i}].minGroups", message, ("min", each.min_groups))
         if each.max_groups < 0:
             message = "is negative, which Karmada refuses; write minGroups or more"
-            yield Problem(f"{SPREAD}[{i}].maxGroups", message, (each.field, "max", each.max_groups))
+            yield Problem(f"{SPREAD}[{i}].maxGroups", message, ("max", each.max_groups))
         elif 0 < each.max_groups < each.min_groups:
             message = f"maxGroups {each.max_groups} is below minGroups {each.min_groups}, so nothing fits; raise it"
-            yield Problem(f"{SPREAD}[{i}]", message, (each.field, each.min_groups, each.max_groups))
+            yield Problem(f"{SPREAD}[{i}]", message, (each.min_groups, each.max_groups))
 
 
 @RULES.deny("karmada.spread-fields", upstream="webhook")
 def spread_fields(review: PolicyReview) -> Problems:
     """Two spread constraints are on the same field, or there is one on a field and none on `cluster`."""
-    seen: dict[str, int] = {}
+    seen: set[str] = set()
     for i, each in enumerate(review.placement.spread_constraints):
         if field := each.field:
-            seen[field] = seen.get(field, 0) + 1
-            if seen[field] > 1:
+            if field in seen:
                 message = f"is one more constraint on {quoted(field)}, which Karmada refuses; merge them"
-                yield Problem(f"{SPREAD}[{i}]", message, (field, seen[field]))
+                yield Problem(f"{SPREAD}[{i}]", message, field)
+            seen.add(field)
     if seen and "cluster" not in seen:
         message = "spreading by a field also takes a count of clusters; add a constraint with spreadByField: cluster"
         yield Problem(SPREAD, message)

@@ -28,7 +28,7 @@ def static_weights(review: PolicyReview) -> Problems:
         if entry.weight is None or entry.weight < 1:
             written = "missing" if entry.weight is None else entry.weight
             message = f"is {written}, and Karmada takes only 1 or more; to give a cluster nothing, remove its entry"
-            yield Problem(f"{WEIGHTS}.staticWeightList[{i}].weight", message, (entry.target_cluster, entry.weight))
+            yield Problem(f"{WEIGHTS}.staticWeightList[{i}].weight", message, ("weight", entry.weight))
 
 
 @RULES.warn("karmada.unused-setting")

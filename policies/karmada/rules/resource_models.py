@@ -36,17 +36,17 @@ def unreadable_values(review: ClusterReview) -> Problems:
             for bound in (each.min, each.max):
                 if resources.read(bound) is None:
                     message = f"{_at(model, each.name)}: {quoted(bound)} {quantity.fault(bound)}; correct it"
-                    yield Problem(MODELS, message, (each.name, bound))
+                    yield Problem(MODELS, message, ("bound", bound))
 
 
 @RULES.deny("karmada.model-duplicate-grade", upstream=SERVER)
 def duplicate_grades(review: ClusterReview) -> Problems:
     """Two resource models have the same grade."""
     for grade, count in Counter(model.grade for model in review.models).items():
-        if count > 1:
-            yield Problem(
-                MODELS, f"{count} entries have the grade {grade}, which Karmada refuses; renumber them", grade
-            )
+        # One finding, but a fault for each entry too many, so that an update cannot add one.
+        for _ in range(count - 1):
+            message = f"{count} entries have the grade {grade}, which Karmada refuses; renumber them"
+            yield Problem(MODELS, message, grade)
 
 
 @RULES.deny("karmada.model-ranges-differ", upstream=SERVER)
@@ -69,7 +69,7 @@ def empty_ranges(review: ClusterReview) -> Problems:
             low, high = resources.read(each.min), resources.read(each.max)
             if low is not None and high is not None and high <= low:
                 message = f"max {quoted(each.max)} is not above min {quoted(each.min)}, so it holds no node; raise max"
-                yield Problem(MODELS, f"{_at(model, each.name)}: {message}", (each.name, str(low), str(high)))
+                yield Problem(MODELS, f"{_at(model, each.name)}: {message}", (str(low), str(high)))
 
 
 class _Boundary(NamedTuple):
@@ -100,7 +100,7 @@ def gaps_and_overlaps(review: ClusterReview) -> Problems:
         if each.start_value != each.end_value:
             fault = "leaves a gap after" if each.start_value > each.end_value else "overlaps"
             message = f"min {quoted(each.start)} {fault} the previous max {quoted(each.end)}; make them equal"
-            value = (each.name, str(each.end_value), str(each.start_value))
+            value = (str(each.end_value), str(each.start_value))
             yield Problem(MODELS, f"{_at(each.model, each.name)}: {message}", value)
 
 

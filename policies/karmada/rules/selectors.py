@@ -17,10 +17,10 @@ def incomplete_selectors(review: PolicyReview) -> Problems:
     for i, selector in enumerate(selectors):
         if not selector.api_version:
             message = "is missing, so the selector matches nothing; write the object's own, such as apps/v1"
-            yield Problem(f"{SELECTORS}[{i}].apiVersion", message, ("apiVersion", selector.kind, selector.name))
+            yield Problem(f"{SELECTORS}[{i}].apiVersion", message, "apiVersion")
         if not selector.kind:
             message = "is missing, so the selector matches nothing; write the object's own, such as Deployment"
-            yield Problem(f"{SELECTORS}[{i}].kind", message, ("kind", selector.api_version, selector.name))
+            yield Problem(f"{SELECTORS}[{i}].kind", message, "kind")
 
 
 @RULES.deny("karmada.foreign-namespace", upstream="webhook")
@@ -33,8 +33,7 @@ def foreign_namespace(review: PolicyReview) -> Problems:
                 f"{quoted(selector.namespace)} is not the policy's namespace {quoted(own)}, the only one it can "
                 "select in; move the policy there or use a ClusterPropagationPolicy"
             )
-            value = (selector.namespace, selector.kind, selector.name)
-            yield Problem(f"{SELECTORS}[{i}].namespace", message, value)
+            yield Problem(f"{SELECTORS}[{i}].namespace", message, selector.namespace)
 
 
 @RULES.deny("karmada.preemption-without-name", upstream="webhook")
@@ -47,7 +46,7 @@ def preemption_without_name(review: PolicyReview) -> Problems:
             message = (
                 "is missing, and a policy may preempt only objects that it names; name one or use preemption Never"
             )
-            yield Problem(f"{SELECTORS}[{i}].name", message, (selector.api, selector.namespace))
+            yield Problem(f"{SELECTORS}[{i}].name", message)
 
 
 @RULES.deny("karmada.label-selector")

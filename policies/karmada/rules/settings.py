@@ -65,7 +65,8 @@ def _unknown(path: str, value: str, allowed: tuple[str, ...]) -> Problem:
 
 @RULES.deny("karmada.immutable", upstream="webhook", on=("UPDATE",))
 def immutable_fields(review: PolicyReview) -> Problems:
-    """An update changes `schedulerName` or the label that holds the policy's permanent id."""
+    """An update changes `schedulerName` or the label that holds the policy's permanent id. Adding that label to a
+    policy that lacks it is a warning."""
     old, new = review.old, review.obj
     if old is None:
         return
@@ -79,6 +80,10 @@ def immutable_fields(review: PolicyReview) -> Problems:
     if before and after != before and not omitted:
         message = f"cannot change, as Karmada finds the policy's objects by it; keep {quoted(before)}"
         yield Problem(f"metadata.labels[{label}]", message, (label, after))
+    elif after and not before:
+        # Karmada cannot use a policy without an id, so this is a repair. Or the stored copy is only a manifest.
+        message = "Karmada sets this on creation, and refuses a later one; remove it, or recreate the policy"
+        yield Problem(f"metadata.labels[{label}]", message, warn_only=True)
 
 
 @RULES.deny("karmada.workload-affinity", upstream="webhook")
@@ -126,7 +131,7 @@ def _application_problems(spec: PolicySpec, application: ApplicationFailover) ->
     mode = _FORMER_PURGE_MODES.get(application.purge_mode, application.purge_mode or "Gracefully")
     if mode != "Gracefully":
         message = f"has no meaning with purgeMode {quoted(application.purge_mode)}; remove it or use Gracefully"
-        yield Problem(f"{_APPLICATION}.gracePeriodSeconds", message, ("mode", mode))
+        yield Problem(f"{_APPLICATION}.gracePeriodSeconds", message, ("mode", None))
     if grace <= 0:
         message = "is not positive, which Karmada refuses; write 1 or more, or remove it to get 600"
         yield Problem(f"{_APPLICATION}.gracePeriodSeconds", message, ("grace", grace))
