@@ -44,9 +44,10 @@ def under_churn(bench: Bench) -> None:
         usher = bench.usher("--kubeconfig", plane.kubeconfig, f"--name=busy-{attempt}", "--audit-interval=3")
         # Its watches then resume from versions that the new API server has no history for, and it must list again.
         usher.process.pause()
-        plane.request("PATCH", *relabel(10**6 + attempt))
-        plane.apiserver.kill()
-        plane.start_apiserver()
+        for restart in range(2):
+            plane.request("PATCH", *relabel(10**6 + 2 * attempt + restart))
+            plane.apiserver.kill()
+            plane.start_apiserver()
         with patching(plane, _NODE_EVENTS_PER_SECOND, relabel):
             usher.process.resume()
             busy.append(_percentile_99(usher))

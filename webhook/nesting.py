@@ -13,14 +13,14 @@ from policies.engine.views import Json
 T = TypeVar("T")
 
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
-_NOT_OPENING = bytes(set(range(256)) - set(b"[{"))
 # An opening bracket becomes the signed byte 1, a closing one -1.
 _AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _tokens = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?|(?P<opening>[\[{])|(?P<closing>[\]}])', re.DOTALL).finditer
 
 
 def nests_too_deeply(text: bytes) -> bool:
-    if len(text.translate(None, _NOT_OPENING)) <= MOST_NESTING:
+    # Most texts do not have that many brackets. Deleting them is quicker than `count`.
+    if len(text) - len(text.replace(b"{", b"").replace(b"[", b"")) <= MOST_NESTING:
         return False
     structure = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_AS_STEPS, _NOT_STRUCTURE)
     outside_strings = b"".join(structure.replace(b'""', b"").split(b'"')[::2])

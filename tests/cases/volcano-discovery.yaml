@@ -24,7 +24,7 @@
   expect: {verdict: allow}
 
 - name: discovery-enabled-is-a-string
-  why: 'HD01: a quoted true is no boolean, so the controller cannot load the configuration.'
+  why: 'A quoted true is no boolean, so the controller cannot load the configuration.'
   basis: derived
   object:
     apiVersion: v1
@@ -43,7 +43,7 @@
   expect: {verdict: deny, field: data}
 
 - name: discovery-ufm-without-endpoint
-  why: 'HD02: an enabled ufm source without an endpoint panics the controller; the release need not be named volcano.'
+  why: 'An enabled ufm source without an endpoint panics the controller; the release need not be named volcano.'
   basis: derived
   object:
     apiVersion: v1
@@ -62,7 +62,7 @@
   expect: {verdict: deny, field: data}
 
 - name: discovery-label-type-name-too-long
-  why: 'HD03: the controller skips a type whose name is over 20 bytes, and a sound type beside it does not excuse that.'
+  why: 'The controller skips a type whose name is over 20 bytes, and a sound type beside it does not excuse that.'
   basis: derived
   object:
     apiVersion: v1
@@ -85,7 +85,7 @@
   expect: {verdict: deny, field: data}
 
 - name: discovery-interval-bare-number
-  why: 'HD05: a bare 600 is read as nanoseconds, not seconds.'
+  why: 'A bare 600 is read as nanoseconds, not seconds.'
   basis: derived
   object:
     apiVersion: v1

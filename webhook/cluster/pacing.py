@@ -12,17 +12,21 @@ log = structlog.get_logger()
 
 # A review needs about three turns of the event loop, and waits for one slice in each.
 _SLICE_SECONDS = 0.0001
+# Work that can wait rests after each slice, so that a review meets at most one. The loop has no finer timer.
+_LEISURELY_SLICE_SECONDS = 0.0003
+_REST_SECONDS = 0.001
 
 
 class Pacer:
     """Await `turn` between the steps of a long computation."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, leisurely: bool = False) -> None:
+        self._slice, self._rest = (_LEISURELY_SLICE_SECONDS, _REST_SECONDS) if leisurely else (_SLICE_SECONDS, 0)
         self._since = time.monotonic()
 
     async def turn(self) -> None:
-        if time.monotonic() - self._since > _SLICE_SECONDS:
-            await asyncio.sleep(0)
+        if time.monotonic() - self._since > self._slice:
+            await asyncio.sleep(self._rest)
             self._since = time.monotonic()
 
 

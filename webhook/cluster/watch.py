@@ -96,9 +96,10 @@ class Watch:
         """Rows are replaced in place and absent ones go last, so no review sees an existing object missing."""
         namespace = self.resource.namespace
         absent = self._state.keys(self.resource.kind)
-        pacer = Pacer()
+        # After the first list the replica is in service, and a page is decoded in one go.
+        pacer = Pacer(leisurely=self.listed)
         version = ""
-        async for page in self.resource.pages(self._api):
+        async for page in self.resource.pages(self._api, 100 if self.listed else 500):
             version = page.metadata.resource_version
             for item in page.items or ():
                 key = read_header(item).key

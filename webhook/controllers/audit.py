@@ -76,7 +76,7 @@ class Audit:
         log.info("audited", findings=reports.counts.total(), unreadable=unreadable)
 
     async def _judge_all(self, engine: Engine, resource: Resource) -> Reports:
-        reports, pacer = Reports(), Pacer()
+        reports, pacer = Reports(), Pacer(leisurely=True)
         async for page in resource.pages(self._api, _PAGE_SIZE):
             manifests = (Manifest(resource.whole(item), engine) for item in page.items or ())
             for judged in judge_stored(engine, manifests, self._cache.state, time.time()):

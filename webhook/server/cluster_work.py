@@ -1,7 +1,6 @@
 """All that a replica does against the API server: the cache, its certificate, and the controllers if it leads."""
 
 import asyncio
-import gc
 from collections.abc import Callable
 
 import structlog
@@ -94,9 +93,6 @@ class ClusterWork:
 
     async def _lead_once_synced(self) -> None:
         await self._cache.synced.wait()
-        # The collector would otherwise walk the whole cache now and then, with every review waiting.
-        gc.collect()
-        gc.freeze()
         log.info("synced")
         await self._election.run(self._lead)
 

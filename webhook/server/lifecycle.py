@@ -1,6 +1,7 @@
 """One replica, from its start to its exit."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack
@@ -59,6 +60,7 @@ class Replica:
                 self._start(self._reloader.follow(self._admission))
             if self._cluster:
                 self._cluster.start(self._start)
+            self._start(self._settle())
             self._export_gauges()
             await self._listen(stack)
             await self._stop.wait()
@@ -89,6 +91,13 @@ class Replica:
         log.info(
             "listening", version=__version__, host=options.host, port=options.port, metricsPort=options.metrics_port
         )
+
+    async def _settle(self) -> None:
+        """Keep the garbage collector from walking the whole cache now and then, with every review waiting."""
+        if self._admission.cache:
+            await self._admission.cache.synced.wait()
+        gc.collect()
+        gc.freeze()
 
     def _why_not_ready(self) -> str | None:
         cache = self._admission.cache
