@@ -7,8 +7,9 @@ from bench import fleets
 from bench.harness import ROUNDS, Bench, Load, ratios, report, resident_megabytes, reviews_to
 from policies.builtin import FAMILIES
 from policies.engine import Ref
-from policies.engine.batch import Manifest, state_of
+from policies.engine.batch import state_of
 from policies.engine.engine import Engine
+from policies.engine.manifest import Manifest
 from policies.volcano.topology import NODE, Topology
 
 SIZES = (5_000, 50_000)

@@ -7,9 +7,10 @@ import pytest
 import yaml
 
 from policies.builtin import FAMILIES
-from policies.engine.batch import Manifest, judge_together, state_of
+from policies.engine.batch import judge_together, state_of
 from policies.engine.config import parse_config
 from policies.engine.engine import Engine
+from policies.engine.manifest import Manifest
 
 ROOT = Path(__file__).parent.parent
 UPSTREAM = ROOT.parent / "shared" / "upstream"

@@ -4,6 +4,7 @@ from policies.engine.decoding import Mistyped
 from policies.engine.findings import Problem, Severity
 from policies.engine.rules import Rule
 
+# The deepest real manifests, CRDs that embed pod templates, nest about 50 levels.
 # Twice this is still well under Python's recursion limit, which bounds everything that walks an object.
 MOST_NESTING = 200
 # etcd stores at most 1.5 MiB an object, which is about 140,000 values in the densest object that we judge.

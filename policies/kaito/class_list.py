@@ -1,6 +1,6 @@
 """The value of `--karpenter-node-classes`: the NodeClasses that KAITO creates at each start."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -43,6 +43,8 @@ class ClassList(NamedTuple):
     classes: dict[str, DeclaredClass]
     # KAITO exits on any of these.
     faults: list[Fault]
+    # Every entry, so that a fault in the list hides none in a spec.
+    entries: Sequence[DeclaredClass] = ()
 
 
 def class_document(kind: Kind, metadata: Document, spec: Document | None) -> Document:
@@ -54,23 +56,28 @@ def parse_classes(text: str) -> ClassList:
     entries = _entries(text)
     if isinstance(entries, Fault):
         return ClassList({}, [entries])
-    if mistyped := [fault for entry in entries for fault in _type_faults(entry)]:
-        return ClassList({}, list(dict.fromkeys(mistyped)))
+    mistyped = list(dict.fromkeys(fault for entry in entries for fault in _type_faults(entry)))
+    declared = [
+        DeclaredClass(str(entry.get("name", "")), entry.get("default") is True, entry.get("spec"))
+        for entry in entries
+        if isinstance(entry.get("spec"), dict | None)
+    ]
+    if mistyped:
+        return ClassList({}, mistyped, declared)
     classes: dict[str, DeclaredClass] = {}
     faults = []
-    for entry in entries:
-        name = entry.get("name", "")
-        if not names.is_dns_subdomain(name):
-            faults.append(Fault("has an invalid name", f"use {names.SUBDOMAIN_FORM}", name))
-        elif name in classes:
-            faults.append(Fault("repeats a name", "give each class its own", name))
+    for each in declared:
+        if not names.is_dns_subdomain(each.name):
+            faults.append(Fault("has an invalid name", f"use {names.SUBDOMAIN_FORM}", each.name))
+        elif each.name in classes:
+            faults.append(Fault("repeats a name", "give each class its own", each.name))
         else:
-            classes[name] = DeclaredClass(name, entry.get("default", False), entry.get("spec"))
-    defaults = sum(entry.get("default", False) for entry in entries)
-    if defaults != 1:
-        what = "has several default classes" if defaults else "has no default class"
-        faults.append(Fault(what, 'set "default":true on exactly one'))
-    return ClassList(classes, list(dict.fromkeys(faults)))
+            classes[each.name] = each
+    defaults = sum(each.is_default for each in declared)
+    remedy = 'set "default":true on exactly one'
+    # One fault for each default too many, so that an update may drop one but not add one.
+    faults += [Fault("has several default classes", remedy)] * (defaults - 1)
+    return ClassList(classes, faults if defaults else [*faults, Fault("has no default class", remedy)], declared)
 
 
 def _entries(text: str) -> list[Document] | Fault:

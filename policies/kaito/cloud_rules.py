@@ -44,9 +44,7 @@ def cloud_provider(controller: Controller) -> Problems:
 @each_controller
 def cloud_given_twice(controller: Controller) -> Problems:
     """CLOUD_PROVIDER is given twice with different values, and only the last one counts."""
-    earlier = (controller.container.env[i] for i in _entries(controller)[:-1])
-    literals = {entry.value for entry in earlier if entry.value_from is None and "$" not in entry.value}
-    if controller.cloud is not None and literals - {controller.cloud}:
+    if controller.cloud is not None and len(controller.clouds) > 1:
         message = (
             f"{CLOUD_PROVIDER} is given more than once, and only {quoted(controller.cloud)} counts; keep one entry"
         )

@@ -26,6 +26,7 @@ TAKES_VALUE = {
     **dict.fromkeys((*FIRST_RELEASE, *history.OTHER_VALUE_FLAGS), True),
     **dict.fromkeys(history.BOOLEAN_FLAGS, False),
 }
+_EVERY_GATE = {name.lower() for name, *_ in history.GATES}
 # A real Pod has one, as they listen on the same ports. Each can expand a few variables into megabytes of flags.
 _MOST_CONTROLLERS = 4
 
@@ -87,6 +88,11 @@ class Controller:
         """Empty if the variable is not set."""
         return self._line.environment.get(CLOUD_PROVIDER, None if self.container.may_import(CLOUD_PROVIDER) else "")
 
+    @property
+    def clouds(self) -> set[str]:
+        """Each value that `env` gives the variable, as far as it shows."""
+        return {value for name, value in self._line.assignments if name == CLOUD_PROVIDER and value is not None}
+
     @lazy
     def provisioner(self) -> str | None:
         """Empty where the binary has no choice of provisioner, and None too for a value that it refuses."""
@@ -101,20 +107,23 @@ class Controller:
 
     @lazy
     def unknown_gates(self) -> list[str]:
-        return [name for name in self.gate_list.values if name not in self.release.gates] if self.gate_list else []
+        written = [*self.gate_list.values, *filter(is_gate_name, self.gate_list.unsure)] if self.gate_list else []
+        return [name for name in dict.fromkeys(written) if name not in self.release.gates]
 
     @lazy
     def gates(self) -> Mapping[str, bool]:
         """The gates that are sure, after the defaults and the flag."""
-        if self.gate_list is None or self.gate_list.malformed:
+        if self.gate_list is None:
             return {}
-        # An unknown release may well have the gates that we do not know.
-        written = {
-            name: value
-            for name, value in self.gate_list.values.items()
-            if name in self.release.gates or (self.release.is_unknown and is_gate_name(name))
-        }
-        return {**self.release.gates, **written}
+        written = {name: value for name, value in self.gate_list.values.items() if self._may_have_gate(name)}
+        unsure = set(self.gate_list.unsure)
+        return {name: value for name, value in {**self.release.gates, **written}.items() if name not in unsure}
+
+    def _may_have_gate(self, name: str) -> bool:
+        """An unknown release may well have a gate that we never heard of, but not a removed or miscased one."""
+        if name in self.release.gates:
+            return True
+        return self.release.is_unknown and is_gate_name(name) and name.lower() not in _EVERY_GATE
 
     @lazy
     def final_gates(self) -> Mapping[str, bool] | None:

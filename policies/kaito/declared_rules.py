@@ -23,6 +23,8 @@ RULES = Rules[KaitoReview]()
 
 _CLASS_RESOURCE = "karpenter-node-class-resource-name"
 _CLASS_VERSION = "karpenter-node-class-version"
+# Matching items in any order is quadratic.
+_LONGEST_REORDERED = 50
 _KIND_OF_CLOUD = {PROVIDERS[kind.name].cloud: kind for kind in CLASS_KINDS}
 
 
@@ -74,7 +76,9 @@ def class_kind(controller: Controller) -> Problems:
         message = f"the NodeClass flags mix Azure's and AWS's values, so KAITO would exit at start; write {remedy}"
         # Defaults belong to a release.
         mild = controller.release.is_unknown and len(set(written.values())) == 1
-        yield Problem(controller.field(wrong[0]), message, {flag: kind.name for flag, kind in named.items()}, (), mild)
+        # The same finding for each wrong flag, so that correcting some of them passes.
+        for flag in wrong:
+            yield Problem(controller.field(wrong[0]), message, flag, warn_only=mild)
     elif (kind := controller.class_kind) and (version := controller.value(_CLASS_VERSION)) not in (
         None,
         *kind.versions,
@@ -132,7 +136,7 @@ def _flags_for(kind: Kind) -> dict[str, str]:
 def _declarations(review: KaitoReview) -> Iterator[tuple[Controller, Kind, DeclaredClass]]:
     for controller in review.controllers:
         if controller.class_list and controller.class_kind:
-            for declared in controller.class_list.classes.values():
+            for declared in controller.class_list.entries:
                 yield controller, controller.class_kind, declared
 
 
@@ -166,18 +170,23 @@ def _judge_class(
             yield Problem(
                 controller.field(CLASSES),
                 f"in the class {controller.quote(CLASSES, declared.name)}, {detail} ({rule.id})",
-                (declared.name, rule.id, problem.value),
+                (rule.id, problem.value),
                 problem.rests_on,
                 warn_only=problem.warn_only or mode == "warn",
             )
 
 
 def _holds(stored: object, declared: object) -> bool:
-    """Whether a stored value has all that a declared one sets. The API server and people may have added more."""
+    """Whether a stored value has all that a declared one sets, in any order. The API server and people may have added more."""
     if isinstance(declared, dict):
         fields = stored or {}
         return isinstance(fields, dict) and all(_holds(fields.get(key), value) for key, value in declared.items())
     if isinstance(declared, list):
         items = stored or []
-        return isinstance(items, list) and len(items) == len(declared) and all(map(_holds, items, declared))
+        if not isinstance(items, list) or len(items) != len(declared):
+            return False
+        reorderable = len(items) <= _LONGEST_REORDERED
+        return all(map(_holds, items, declared)) or (
+            reorderable and all(any(_holds(i, d) for i in items) for d in declared)
+        )
     return declared is None or stored == declared

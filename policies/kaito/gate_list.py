@@ -10,21 +10,23 @@ class GateList(NamedTuple):
     values: dict[str, bool]
     # Items without `=` or without a boolean after it. The process exits on any.
     malformed: list[str]
+    # The names before the `=` of those items.
+    unsure: list[str]
     # Names that are given both as true and as false.
     contradicted: list[str]
 
 
 def parse_gates(text: str) -> GateList:
     values: dict[str, bool] = {}
-    malformed: dict[str, None] = {}
+    malformed: dict[str, str] = {}
     contradicted: dict[str, None] = {}
     for item in filter(None, text.split(",")):
-        name, _, written = item.partition("=")
+        name, equals, written = item.partition("=")
         name, value = trim_space(name), parse_bool(trim_space(written))
         if value is None:
-            malformed[item] = None
+            malformed[item] = name if equals else ""
             continue
         if values.get(name, value) != value:
             contradicted[name] = None
         values[name] = value
-    return GateList(values, list(malformed), list(contradicted))
+    return GateList(values, list(malformed), list(malformed.values()), list(contradicted))

@@ -90,7 +90,7 @@ def ragengine_gates(controller: Controller) -> Problems:
         yield Problem(controller.field(GATES), message)
 
 
-@RULES.mutation("kaito.annotate-enabled", on=("CREATE", "UPDATE"))
+@RULES.mutation("kaito.enabled-annotation", on=("CREATE", "UPDATE"))
 def annotate(review: KaitoReview) -> Iterator[Edit]:
     """The annotation `kube-usher/enabled` on a KAITO Deployment lists the gates that are on."""
     return enabled.annotate(review)

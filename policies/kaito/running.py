@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from policies.engine import Kind, Ref, State, Table
 from policies.kaito.class_list import MANAGED_BY, DeclaredClass
-from policies.kaito.controller import CLASS_GROUP, CLASS_KIND, Controller, controllers_in
+from policies.kaito.controller import CLASS_GROUP, CLASS_KIND, PROVISIONER, Controller, controllers_in
 from policies.kaito.releases import KaitoSettings
 from policies.kube.deployments import DEPLOYMENT, Deployment
 
@@ -35,7 +35,11 @@ class Running(NamedTuple):
 def _summary(controller: Controller) -> Running:
     readable = None not in (controller.value(CLASS_GROUP), controller.value(CLASS_KIND))
     classes = controller.class_list.classes if readable and controller.class_list else None
-    return Running(controller.role, controller.cloud, controller.provisioner, controller.class_kind, classes or None)
+    # A hidden argument could replace the provisioner, but is no reason to let its classes go.
+    written = controller.flags.get(PROVISIONER)
+    in_karpenter_mode = controller.parsed.is_open and written is not None and written.value == "karpenter"
+    provisioner = "karpenter" if in_karpenter_mode else controller.provisioner
+    return Running(controller.role, controller.cloud, provisioner, controller.class_kind, classes or None)
 
 
 def _keep(deployment: Deployment) -> tuple[Running, ...] | None:

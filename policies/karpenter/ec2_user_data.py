@@ -36,7 +36,7 @@ def unusable(review: EC2Review) -> Iterator[Problem | Unchecked]:
         yield from _toml_problems(text)
     elif (size := len(text.encode())) > _MOST_BYTES:
         message = f"has {size} bytes and EC2 takes {_MOST_BYTES}, so no node would launch; fetch the rest at boot"
-        yield Problem(_PATH, message, ("size", text))
+        yield Problem(_PATH, message, "size")
     if review.family in ("AL2", "AL2023") and _is_mime(text) and (fault := _mime_fault(text)):
         message = (
             f"starts as MIME but {fault}, so no node would launch; "

@@ -91,20 +91,24 @@ class CommandLine(NamedTuple):
     arguments: list[Argument]
     # The last value of each variable in `env`. None is one that the object does not show.
     environment: dict[str, str | None]
+    # Every entry of `env`, in order.
+    assignments: list[tuple[str, str | None]]
 
 
 def command_line(container: Container, path: str) -> CommandLine:
     """`command[1:]` and `args` of the container at `path`, with `$(NAME)` replaced as the kubelet does."""
     environment: dict[str, str | None] = {}
     expand = _Expansion(environment, container).expand
+    assignments = []
     for variable in container.env:
         text, known = expand(variable.value)
         environment[variable.name] = text if known and (variable.value or variable.value_from is None) else None
+        assignments.append((variable.name, environment[variable.name]))
     written = [
         *((text, f"{path}.command[{i}]") for i, text in enumerate(container.command) if i),
         *((text, f"{path}.args[{i}]") for i, text in enumerate(container.args)),
     ]
-    return CommandLine([Argument(*expand(text), at) for text, at in written], environment)
+    return CommandLine([Argument(*expand(text), at) for text, at in written], environment, assignments)
 
 
 class _Expansion:

@@ -35,6 +35,22 @@ _PLAIN = r"[^()\[\]\\|]|\[[-a-z0-9]+\]"
 _only_plain_groups_branch = re.compile(rf"(?:{_PLAIN}|\((?:{_PLAIN}|\|)*+\))*+").fullmatch
 _clears_multiline = re.compile(r"\(\?[a-zA-Z]*-[a-zA-Z]*m").search
 _wide_classes = re.compile(r"\\[pP]|\\x\{|[^\x00-\x7f]").findall
+_class_escapes = re.compile(r"\\[pP]")
+_class_or_escape = re.compile(r"(\\[pP]\{\^?)([A-Za-z _-]+)\}|" + _escapes.pattern, re.DOTALL)
+# Go 1.25 added these names for classes, in any case. Each maps to a class of RE2 that takes the same ASCII.
+_CLASS_ALIASES = {
+    **dict.fromkeys(("ascii", "assigned"), "Any"),
+    **dict.fromkeys(("letter", "casedletter", "lc"), "L"),
+    **dict.fromkeys(("decimalnumber", "digit"), "Nd"),
+    **dict.fromkeys(("punctuation", "punct"), "P"),
+    "lowercaseletter": "Ll",
+    "uppercaseletter": "Lu",
+    "number": "N",
+    "dashpunctuation": "Pd",
+    "mark": "M",
+    "symbol": "S",
+    "separator": "Z",
+}
 
 
 class PatternError(ValueError):
@@ -45,8 +61,10 @@ class PatternTooLargeError(ValueError):
     """The pattern may be valid, but is more than we compile."""
 
 
-def _options(*, never_nl: bool) -> Any:
+def _options(*, never_nl: bool = False, latin_1: bool = False) -> Any:
     options = _re2.RE2.Options()
+    if latin_1:
+        options.encoding = _re2.RE2.Options.Encoding.LATIN1
     options.log_errors = False
     options.never_capture = True
     options.never_nl = never_nl
@@ -54,7 +72,15 @@ def _options(*, never_nl: bool) -> Any:
     return options
 
 
-_ONE_NAME, _MANY_NAMES = _options(never_nl=False), _options(never_nl=True)
+_ONE_NAME, _MANY_NAMES, _NARROW = _options(), _options(never_nl=True), _options(latin_1=True)
+
+
+def _as_re2_spells_it(escape: re.Match[str]) -> str:
+    if escape[1] is None:
+        return escape[0]
+    name = escape[2]
+    alias = _CLASS_ALIASES.get(re.sub("[ _-]", "", name).lower())
+    return f"{escape[1]}{alias or (name.title() if name.islower() or name.isupper() else name)}}}"
 
 
 def weight(text: str) -> int:
@@ -66,8 +92,11 @@ class Pattern:
     """A compiled pattern. Like Go's `MatchString`, it matches a name that contains a match."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self._compiled = _re2.RE2(text.encode(), _ONE_NAME)
+        has_classes = "\\" in text and _class_escapes.search(text) is not None
+        self.text = text = _class_or_escape.sub(_as_re2_spells_it, text) if has_classes else text
+        # A Unicode class compiles to a thousand instructions, and over names it means the same in one byte.
+        narrow = has_classes and text.isascii() and "\\x{" not in text
+        self._compiled = _re2.RE2(text.encode(), _NARROW if narrow else _ONE_NAME)
         if not self._compiled.ok():
             reason = self._compiled.error().decode(errors="replace")
             raise (PatternTooLargeError if reason.startswith("pattern too large") else PatternError)(reason)

@@ -41,8 +41,6 @@ class DiscoveryConfig:
             line = "".join(text.split("\n")[error.line : error.line + 1]).strip()
             message = f"line {error.line + 1} is not valid YAML ({error.problem[:80]})"
             self.faults.append(Fault(message, (error.problem, line)))
-        if self.faults:
-            self.entries.clear()
 
     def first(self, source: str) -> Entry | None:
         """The entry whose settings apply."""

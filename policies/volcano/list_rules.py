@@ -66,7 +66,7 @@ def star_in_list(review: ManagerReview) -> Problems:
 def nothing_starts(review: ManagerReview) -> Problems:
     """`--controllers` starts no controller, as with a list of only `-` items. The process stays up and idle."""
     for manager in review.judged:
-        if manager.listed is None or manager.listed:
+        if manager.wanted is None or manager.wanted:
             continue
         wanted = [item for item in manager.items if item.text and not item.text.startswith("-")]
         may_start_more = not manager.release.known and any(

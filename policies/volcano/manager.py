@@ -55,7 +55,7 @@ class Manager:
         self.name = container.name
         self.catalog = catalog
         self.release = catalog.release(container.tag, renamed=image_name(container) != PROGRAM)
-        self.path = f"{path}.args"
+        self.path = f"{path}.command" if container.command and not container.args else f"{path}.args"
         self.values: dict[str, list[Written]] = {CONTROLLERS: [], FEATURE_GATES: []}
         self.malformed: list[Malformed] = []
         # Arguments that are neither a flag nor its value, and flags that another flag took for its value.
@@ -67,8 +67,7 @@ class Manager:
         self.unreadable: dict[str, Written] = {}
         self.in_shell = any(_is_shell(text.rpartition("/")[2]) for text in container.command or container.args[:1])
         if self.in_shell:
-            field = self.path if container.args else f"{path}.command"
-            self.unreadable = dict.fromkeys(self.values, Written(container.program, field))
+            self.unreadable = dict.fromkeys(self.values, Written(container.program, self.path))
             return
         self._arguments = command_line(container, path).arguments
         # Behind a wrapper such as tini, the binary's own arguments start after its path.
@@ -129,16 +128,20 @@ class Manager:
     def listed(self) -> frozenset[str] | None:
         """What the list starts, or None if the process would not accept it or it cannot be read."""
         items = self.effective_list
+        is_fatal = any(controller_list.repeats(items)) or controller_list.has_fatal_star(items, self.release)
+        return None if is_fatal else self.wanted
+
+    @lazy
+    def wanted(self) -> frozenset[str] | None:
+        """What the list would start if the process accepted it, or None if it cannot be read."""
         if (
             CONTROLLERS in self.unreadable
             or self.strays
             or any(each.flag == CONTROLLERS for each in self.malformed)
             or any(record is None for _, record in self.records)
-            or any(controller_list.repeats(items))
-            or controller_list.has_fatal_star(items, self.release)
         ):
             return None
-        return controller_list.starting(items, self.release)
+        return controller_list.starting(self.effective_list, self.release)
 
     @lazy
     def starting(self) -> frozenset[str] | None:

@@ -5,7 +5,8 @@ from collections.abc import Hashable
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import did_you_mean, printable, quoted
 from policies.kube import names
-from policies.volcano.hypernode import MEMBER_TYPES, Member
+from policies.kube.labels import LabelSelector
+from policies.volcano.hypernode import MEMBER_TYPES, Member, Selector
 from policies.volcano.hypernode_review import HyperNodeReview
 
 RULES = Rules[HyperNodeReview]()
@@ -60,11 +61,10 @@ def member_type(review: HyperNodeReview) -> Problems:
 @VOID_MEMBER_RULES.deny("hypernode.no-selector", upstream="webhook, up to v1.13")
 def no_selector(review: HyperNodeReview) -> Problems:
     """A member has no selector."""
-    # Such members are all alike, so only their number tells that an update adds one.
-    bare = [i for i, member in review.members.void.items() if member.selector is None]
-    for nth, i in enumerate(bare):
-        message = "the member has no selector, so it selects nothing; add exactMatch, regexMatch or labelMatch"
-        yield Problem(f"spec.members[{i}].selector", message, nth)
+    for i, member in review.members.void.items():
+        if member.selector is None:
+            message = "the member has no selector, so it selects nothing; add exactMatch, regexMatch or labelMatch"
+            yield Problem(f"spec.members[{i}].selector", message)
 
 
 @VOID_MEMBER_RULES.deny("hypernode.selector-kinds", upstream="schema")
@@ -103,14 +103,10 @@ def invalid_pattern(review: HyperNodeReview) -> Problems:
 @VOID_MEMBER_RULES.deny("hypernode.empty-label-selector")
 def empty_label_selector(review: HyperNodeReview) -> Problems:
     """A label selector has no terms. Elsewhere in Kubernetes that selects everything, and in Volcano nothing."""
-    empty = [
-        i
-        for i, member in review.members.void.items()
-        if member.selector and member.selector.label_match and member.selector.label_match.is_empty
-    ]
-    for nth, i in enumerate(empty):
-        message = "a selector without terms selects no Node in Volcano; add matchLabels or matchExpressions"
-        yield Problem(f"spec.members[{i}].selector.labelMatch", message, nth)
+    for i, member in review.members.void.items():
+        if member.selector and member.selector.label_match and member.selector.label_match.is_empty:
+            message = "a selector without terms selects no Node in Volcano; add matchLabels or matchExpressions"
+            yield Problem(f"spec.members[{i}].selector.labelMatch", message)
 
 
 @VOID_MEMBER_RULES.deny("hypernode.invalid-label-selector")
@@ -129,7 +125,14 @@ def child_selector(review: HyperNodeReview) -> Problems:
             kind = "regexMatch" if member.selector.regex_match else "labelMatch"
             message = f"the scheduler skips {kind} on a HyperNode member; name each child with exactMatch"
             if member.selector.kind_count:
-                yield Problem(f"spec.members[{i}].selector.{kind}", message, member.selector)
+                yield Problem(f"spec.members[{i}].selector.{kind}", message, _described(member.selector))
+
+
+def _described(selector: Selector) -> object:
+    """What a selector means, whatever the order of its terms and apart from those that need repair."""
+    terms = selector.label_match.requirements if selector.label_match else ()
+    valid = (term for term in terms if LabelSelector(match_expressions=(term,)).is_valid)
+    return selector.regex_match, sorted((term.key, term.operator, sorted(term.values)) for term in valid)
 
 
 @RULES.warn("hypernode.duplicate-member")

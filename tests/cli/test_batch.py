@@ -4,7 +4,8 @@ import msgspec
 import pytest
 
 from policies.engine import Family, Object, Table
-from policies.engine.batch import Manifest, judge_together
+from policies.engine.batch import judge_together
+from policies.engine.manifest import Manifest
 from policies.engine.overrides import OVERRIDE
 from tests.cli.shelves import FAMILY, SHELF, SHELVES, shelf
 from tests.support import NOW, engine_with

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from policies.engine.batch import Manifest, judge_together
+from policies.engine.batch import judge_together
+from policies.engine.manifest import Manifest
 from tests.cli.shelves import shelf
 from tests.support import ENGINE, NOW, judge, state_with
 from webhook.cli.ordering import judge_order

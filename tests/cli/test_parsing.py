@@ -5,7 +5,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from webhook.cli.parsing import MOST_LEVELS, ParseError, parse
+from policies.engine.object_rules import MOST_NESTING
+from webhook.cli.parsing import ParseError, parse
 
 
 def values(text):
@@ -83,7 +84,7 @@ REFUSED = {
     "deep flow": ("[" * 1_000_000, 1, "nest"),
     "deep block": ("- " * 1_000_000, 1, "nested"),
     "deep json": ('{"a":' * 1_000_000, 1, "nested"),
-    "json past the limit": ('{"a":' * (MOST_LEVELS + 1) + "1" + "}" * (MOST_LEVELS + 1), 1, "nested"),
+    "json past the limit": ('{"a":' * (MOST_NESTING + 1) + "1" + "}" * (MOST_NESTING + 1), 1, "nested"),
     "deep through aliases": (f"- &x {'[' * 150}{']' * 150}\n- {'[' * 150}*x{']' * 150}", 1, "nested"),
 }
 
@@ -98,7 +99,7 @@ def test_what_cannot_be_read_is_refused_with_its_line(name):
 
 @pytest.mark.parametrize("key", ['"a"', "a"])
 def test_nesting_up_to_the_limit_is_read(key):
-    assert len(values(f"{{{key}: " * MOST_LEVELS + "1" + "}" * MOST_LEVELS)) == 1
+    assert len(values(f"{{{key}: " * MOST_NESTING + "1" + "}" * MOST_NESTING)) == 1
 
 
 JSON = st.recursive(

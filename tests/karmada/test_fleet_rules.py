@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from policies.engine import Ref
-from policies.engine.batch import Manifest
+from policies.engine.manifest import Manifest
 from policies.karmada.workloads import WORKLOADS, WorkloadIndex
 from policies.kube.deployments import DEPLOYMENT
 from tests.karmada.build import (

@@ -2,7 +2,8 @@
 
 import pytest
 
-from policies.engine.batch import Manifest, judge_together
+from policies.engine.batch import judge_together
+from policies.engine.manifest import Manifest
 from tests.karmada.build import WEB, by, cluster, deployment, fields, fleet, judge, models, named, policy, static, term
 from tests.support import ENGINE, NOW
 

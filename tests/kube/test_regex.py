@@ -48,7 +48,7 @@ def test_a_backslash_before_c_is_not_always_the_escape_that_go_lacks(text):
 
 def test_a_huge_program_is_not_called_invalid():
     with pytest.raises(PatternTooLargeError):
-        Pattern(r"\pL{1000}")
+        Pattern("[a-z]{1000}" * 300)
 
 
 @pytest.mark.parametrize(

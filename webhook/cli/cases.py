@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 from msgspec import Struct, field
 
-from policies.engine.batch import Judged, Manifest, judge_together
+from policies.engine.batch import Judged, judge_together
 from policies.engine.decision import Decision, Verdict
 from policies.engine.engine import Engine
+from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, quoted
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
-from policies.engine.batch import Identity, Manifest
 from policies.engine.engine import Engine
 from policies.engine.kinds import Kind, display_name
+from policies.engine.manifest import Identity, Manifest
 from policies.engine.text import counted, listed, nearest, printable, quoted
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError, note

@@ -12,14 +12,13 @@ from typing import Any, NamedTuple
 import yaml
 from yaml import events
 
+from policies.engine.object_rules import MOST_NESTING
 from webhook.cli import scalars
 
-# The deepest real manifests, CRDs that embed pod templates, nest about 50 levels.
-MOST_LEVELS = 200
 # Aliases may repeat this much text, plus four times the file. The API server takes 3 MiB an object.
 MOST_REPEATED = 4 * 2**20
 
-_TOO_DEEP = f"nested more than {MOST_LEVELS} levels deep"
+_TOO_DEEP = f"nested more than {MOST_NESTING} levels deep"
 _CAUSES = {
     r"""[^"'#]*\{[{%]""": "this is an unrendered template; render it first: helm template CHART | usher check -",
     r"\s*```": "this is a Markdown fence; remove it",
@@ -103,7 +102,7 @@ def _json_documents(text: str) -> Iterator[Parsed]:
 
 def _check_depth(value: Any) -> None:
     level: list[Any] = [[value]]
-    for _ in range(MOST_LEVELS + 1):
+    for _ in range(MOST_NESTING + 1):
         level = [
             inner
             for outer in level
@@ -210,7 +209,7 @@ class _Builder:
         return value
 
     def _open(self, event: Any, level: int) -> Any:
-        if level > MOST_LEVELS:
+        if level > MOST_NESTING:
             raise ValueError(_TOO_DEEP)
         if event.anchor:
             self._anchors.pop(event.anchor, None)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import click
 
-from policies.engine.batch import Judged, Manifest
+from policies.engine.batch import Judged
 from policies.engine.decision import Decision
 from policies.engine.engine import Engine
 from policies.engine.findings import Finding, Severity
 from policies.engine.inspection import NEEDS_STATE
+from policies.engine.manifest import Manifest
 from policies.engine.request import Request
 from policies.engine.text import counted, listed, printable
 from webhook.cli.errors import CommandError, note

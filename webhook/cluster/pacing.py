@@ -21,7 +21,7 @@ class Pacer:
     """Await `turn` between the steps of a long computation."""
 
     def __init__(self, *, leisurely: bool = False) -> None:
-        self._slice, self._rest = (_LEISURELY_SLICE_SECONDS, _REST_SECONDS) if leisurely else (_SLICE_SECONDS, 0)
+        self._slice, self._rest = (_LEISURELY_SLICE_SECONDS, _REST_SECONDS) if leisurely else (_SLICE_SECONDS, 0.0)
         self._since = time.monotonic()
 
     async def turn(self) -> None:

@@ -8,8 +8,9 @@ import structlog
 from prometheus_client import Gauge
 
 from policies.engine import Kind
-from policies.engine.batch import Manifest, judge_stored
+from policies.engine.batch import judge_stored
 from policies.engine.engine import Engine
+from policies.engine.manifest import Manifest
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache
 from webhook.cluster.errors import ClusterError

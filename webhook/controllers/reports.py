@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from policies.engine import Kind
-from policies.engine.batch import Manifest
 from policies.engine.findings import Finding
+from policies.engine.manifest import Manifest
 from policies.engine.views import Document
 from webhook.cluster.api import Api
 from webhook.cluster.discovery import Discovery

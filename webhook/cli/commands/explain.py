@@ -10,9 +10,10 @@ import click
 import msgspec
 
 from policies.engine import Block, Kind
-from policies.engine.batch import Judged, Manifest, judge_stored, judge_together, state_of
+from policies.engine.batch import Judged, judge_stored, judge_together, state_of
 from policies.engine.decision import Crash, Decision
 from policies.engine.engine import Engine
+from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, listed, quoted
 from webhook.cli import inputs, loading
 from webhook.cli.drawing import drawn

@@ -10,8 +10,9 @@ import click
 import structlog
 
 from policies.engine import State
-from policies.engine.batch import Manifest, state_of
+from policies.engine.batch import state_of
 from policies.engine.engine import Engine
+from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, quoted
 from webhook import logs
 from webhook.cli.commands.certs import name_or_ip
