@@ -177,7 +177,7 @@ def _judge_class(
 
 
 def _holds(stored: object, declared: object) -> bool:
-    """Whether a stored value has all that a declared one sets, in any order. The API server and people may have added more."""
+    """Whether a stored value has all that a declared one sets, in any order. Others may have added more."""
     if isinstance(declared, dict):
         fields = stored or {}
         return isinstance(fields, dict) and all(_holds(fields.get(key), value) for key, value in declared.items())
