@@ -107,8 +107,7 @@ class Controller:
 
     @lazy
     def unknown_gates(self) -> list[str]:
-        written = [*self.gate_list.values, *filter(is_gate_name, self.gate_list.unsure)] if self.gate_list else []
-        return [name for name in dict.fromkeys(written) if name not in self.release.gates]
+        return [name for name in self.gate_list.values if name not in self.release.gates] if self.gate_list else []
 
     @lazy
     def gates(self) -> Mapping[str, bool]:
@@ -116,8 +115,7 @@ class Controller:
         if self.gate_list is None:
             return {}
         written = {name: value for name, value in self.gate_list.values.items() if self._may_have_gate(name)}
-        unsure = set(self.gate_list.unsure)
-        return {name: value for name, value in {**self.release.gates, **written}.items() if name not in unsure}
+        return {**self.release.gates, **written}
 
     def _may_have_gate(self, name: str) -> bool:
         """An unknown release may well have a gate that we never heard of, but not a removed or miscased one."""

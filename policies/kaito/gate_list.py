@@ -1,32 +1,37 @@
 """The value of `--feature-gates`, as component-base's `MapStringBool` reads it."""
 
+import re
 from typing import NamedTuple
 
-from policies.kube.golang import parse_bool, trim_space
+from policies.kube import feature_gates
+from policies.kube.golang import parse_bool
+
+# The name and the value in a malformed item, such as `a=yes`, `"a=true"`, `a:true` or `a`.
+_attempt = re.compile(r"""[\s"']*+([-\w./]++)["']*+(?:[\s=:"']++(\w*+)[\s"']*+)?""").fullmatch
 
 
 class GateList(NamedTuple):
-    # The last value of each name.
+    # The last value of each name. A malformed item counts as it was meant, so that it hides no other fault.
     values: dict[str, bool]
     # Items without `=` or without a boolean after it. The process exits on any.
     malformed: list[str]
-    # The names before the `=` of those items.
-    unsure: list[str]
     # Names that are given both as true and as false.
     contradicted: list[str]
 
 
 def parse_gates(text: str) -> GateList:
     values: dict[str, bool] = {}
-    malformed: dict[str, str] = {}
+    malformed: dict[str, None] = {}
     contradicted: dict[str, None] = {}
-    for item in filter(None, text.split(",")):
-        name, equals, written = item.partition("=")
-        name, value = trim_space(name), parse_bool(trim_space(written))
+    meant: dict[str, bool] = {}
+    for item, name, written in feature_gates.split(text):
+        value = parse_bool(written or "")
         if value is None:
-            malformed[item] = name if equals else ""
+            malformed[item] = None
+            if attempt := _attempt(item):
+                meant[attempt[1]] = feature_gates.means_on(attempt[2] or "")
             continue
         if values.get(name, value) != value:
             contradicted[name] = None
         values[name] = value
-    return GateList(values, list(malformed), list(malformed.values()), list(contradicted))
+    return GateList(meant | values, list(malformed), list(contradicted))

@@ -1,7 +1,7 @@
 """What a `--controllers` list does, and which list its author most likely meant."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 from policies.engine.text import nearest
@@ -28,15 +28,10 @@ def starting(items: Sequence[str], release: Release) -> frozenset[str]:
     )
 
 
-def repeats(items: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The position of each item whose name came before, and how often it did."""
-    seen: dict[str, int] = {}
-    for i, item in enumerate(items):
-        if item != "*":
-            name = name_of(item)
-            if name in seen:
-                yield i, seen[name]
-            seen[name] = seen.get(name, 0) + 1
+def repeats(items: Sequence[str]) -> list[int]:
+    """The position of each item whose name came before."""
+    first: dict[str, int] = {}
+    return [i for i, item in enumerate(items) if item != "*" and first.setdefault(name_of(item), i) != i]
 
 
 def has_fatal_star(items: Sequence[str], release: Release) -> bool:

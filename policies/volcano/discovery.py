@@ -113,7 +113,8 @@ def source(review: DiscoveryReview) -> Problems:
     """An enabled source is unknown, which keeps later ones from starting, or is repeated and so ignored."""
     known = (*release_data.DISCOVERY_SOURCES, *review.config.settings(VolcanoSettings).discovery_sources)
     seen = set()
-    for entry in review.discovery.entries:
+    # A source of the wrong type reads as empty, and is reported as that.
+    for entry in () if review.discovery.faults else review.discovery.entries:
         subject = f"{entry.path} has the source {quoted(entry.source)}"
         if entry.source in seen:
             yield Problem(_FIELD, f"{subject} again, and only the first one's settings apply; merge them")

@@ -18,7 +18,7 @@ class Fault(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """An enabled source."""
+    """A source that is enabled, or meant to be."""
 
     path: str
     source: str
@@ -85,7 +85,8 @@ class DiscoveryConfig:
     def _boolean(self, node: Node, path: str) -> bool:
         value = node.value if isinstance(node, Scalar) else None
         self._expect(isinstance(value, bool), node, path, "true or false without quotes")
-        return value is True
+        # An entry that was meant to be on is judged, so that removing the quotes brings no new fault to light.
+        return isinstance(node, Scalar) and node.text.lower() in ("true", "yes", "y", "on", "1")
 
     def _duration(self, node: Node, path: str) -> Scalar | None:
         scalar = node if isinstance(node, Scalar) else None

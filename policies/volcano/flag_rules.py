@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from policies.engine import Edit, Problem, Problems, Rules
 from policies.engine.rules import WRITES
 from policies.engine.text import did_you_mean, quoted
-from policies.kube import enabled
+from policies.kube import enabled, feature_gates
 from policies.volcano import release_data
 from policies.volcano.controller_list import WRAPPING
 from policies.volcano.manager import CONTROLLERS, FEATURE_GATES
@@ -20,7 +20,6 @@ _JOB_GATES = {
     "PriorityClass": "job-controller can crash on a task that names a priority class",
     "VolcanoJobSupport": "job-controller starts but watches no Jobs",
 }
-_OFF_WORDS = ("off", "no", "n", "false", "disable", "disabled")
 
 
 @RULES.deny("volcano.too-many-items", limit=True)
@@ -88,7 +87,7 @@ def feature_gate_value(review: ManagerReview) -> Problems:
         for gate in manager.gates:
             if gate.is_on is None:
                 fault = "has no value" if gate.value is None else f"is set to {quoted(gate.value)}, which is no boolean"
-                setting = "false" if (gate.value or "").strip(WRAPPING).lower() in _OFF_WORDS else "true"
+                setting = "true" if feature_gates.means_on((gate.value or "").strip(WRAPPING)) else "false"
                 name = manager.gate_called(gate.name) or gate.name.strip(WRAPPING)[:80]
                 remedy = f"write {name}={setting}" if name else "remove the item"
                 message = f"the gate {quoted(gate.name)} {fault}, so the process exits; {remedy}"
@@ -105,7 +104,8 @@ def feature_gate_name(review: ManagerReview) -> Problems:
                 if meant not in manager.release.gates:
                     remedy = f"remove it, or run {label(manager.catalog.gates[meant])} or later"
                 message = f"this release has no gate {quoted(gate.name)}, so the process exits; {remedy}"
-                yield Problem(gate.field, message, gate.name)
+                # A gate that is too new stays the same fault when its spelling is corrected.
+                yield Problem(gate.field, message, gate.name if meant in manager.release.gates else meant)
 
 
 @RULES.warn("volcano.unknown-feature-gate", upstream="start-up, unless Kubernetes has the gate")

@@ -65,7 +65,18 @@ class HyperNode(Object):
 class Members:
     """The members of one spec. Each mapping is keyed by the position in `spec.members`."""
 
-    __slots__ = ("_characters", "_instructions", "children", "errors", "excess", "labels", "nodes", "patterns", "void")
+    __slots__ = (
+        "_characters",
+        "_count",
+        "_instructions",
+        "children",
+        "errors",
+        "excess",
+        "labels",
+        "nodes",
+        "patterns",
+        "void",
+    )
 
     def __init__(self, spec: Spec) -> None:
         self.nodes: dict[int, str] = {}
@@ -77,7 +88,7 @@ class Members:
         self.errors: dict[int, str] = {}
         # The limit that the spec is over. Patterns and label selectors past it are not read.
         self.excess = ""
-        self._characters = self._instructions = 0
+        self._characters = self._count = self._instructions = 0
         for i, member in enumerate(spec.members):
             if not self._add(i, member):
                 self.void[i] = member
@@ -85,6 +96,10 @@ class Members:
     def _add(self, i: int, member: Member) -> bool:
         selector = member.selector
         if selector is None or selector.kind_count != 1 or member.type not in MEMBER_TYPES:
+            # The pattern is judged all the same, so that repairing the rest brings no new fault to light.
+            if selector and selector.regex_match and not self.excess:
+                self._add_pattern(i, selector.regex_match.pattern)
+                self.patterns.pop(i, None)
             return False
         if selector.exact_match:
             if not names.is_dns_subdomain(selector.exact_match.name):
@@ -106,7 +121,8 @@ class Members:
 
     def _add_pattern(self, i: int, text: str) -> bool:
         self._characters += regex.weight(text)
-        if len(self.patterns) + len(self.errors) >= MOST_PATTERNS:
+        self._count += bool(text)
+        if self._count > MOST_PATTERNS:
             self.excess = f"more than {MOST_PATTERNS:,} patterns"
         elif self._characters > MOST_PATTERN_CHARACTERS:
             self.excess = f"more than {MOST_PATTERN_CHARACTERS:,} characters of patterns"

@@ -6,7 +6,7 @@ from policies.engine import Problem, Problems, Rules
 from policies.engine.kinds import display_name
 from policies.engine.text import quoted
 from policies.volcano import controller_list
-from policies.volcano.controller_list import name_of, respelled
+from policies.volcano.controller_list import WRAPPING, name_of, respelled
 from policies.volcano.manager import Manager, Written
 from policies.volcano.manager_review import STANDALONE, ManagerReview
 from policies.volcano.releases import label
@@ -27,11 +27,16 @@ def _is_garbled(item: Written, manager: Manager) -> bool:
     return "," in item.text or respelled(item.text, manager.catalog.controllers) is not None
 
 
+def _bare_name(item: str) -> str:
+    return name_of(item.strip(WRAPPING)).strip(WRAPPING)
+
+
 def _whole_list(manager: Manager, message: str) -> Problems:
     """One finding for a fault of the list as a whole. An update may drop or respell its items, but not add any."""
     known = manager.catalog.controllers
     for item in manager.items:
-        yield Problem(manager.list_field, message, name_of(controller_list.guess(item.text, known) or item.text))
+        for text in item.text.split(","):
+            yield Problem(manager.list_field, message, _bare_name(controller_list.guess(text, known) or text))
 
 
 @RULES.deny("volcano.list-syntax", upstream="start-up")
@@ -48,10 +53,10 @@ def list_syntax(review: ManagerReview) -> Problems:
 def gate_conflict(review: ManagerReview) -> Problems:
     """`--controllers` names a controller twice, whatever the signs."""
     for manager in review.judged:
-        for i, times in controller_list.repeats([item.text for item in manager.items]):
+        for i in controller_list.repeats([item.text for item in manager.items]):
             name = name_of(manager.items[i].text)
             fault = f"{quoted(name)} is listed twice" if name else "there are two empty items"
-            yield Problem(manager.items[i].field, f"{fault}, so the process exits; {manager.remedy}", (name, times))
+            yield Problem(manager.items[i].field, f"{fault}, so the process exits; {manager.remedy}", name)
 
 
 @RULES.deny("volcano.star-in-list", upstream="start-up")
@@ -100,7 +105,7 @@ def unknown_controller(review: ManagerReview) -> Problems:
                     if known
                     else "may be ignored; correct it, or add it to families.volcano in usher's configuration"
                 )
-                yield Problem(item.field, message, name_of(item.text), warn_only=not known)
+                yield Problem(item.field, message, _bare_name(item.text), warn_only=not known)
 
 
 @RULES.warn("volcano.controller-too-new")

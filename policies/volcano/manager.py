@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from policies.engine import lazy
-from policies.kube import golang, pflag
+from policies.kube import feature_gates, golang, pflag
 from policies.kube.deployments import Container, command_line
 from policies.volcano import controller_list, release_data
 from policies.volcano.releases import Catalog
@@ -128,7 +128,7 @@ class Manager:
     def listed(self) -> frozenset[str] | None:
         """What the list starts, or None if the process would not accept it or it cannot be read."""
         items = self.effective_list
-        is_fatal = any(controller_list.repeats(items)) or controller_list.has_fatal_star(items, self.release)
+        is_fatal = controller_list.repeats(items) or controller_list.has_fatal_star(items, self.release)
         return None if is_fatal else self.wanted
 
     @lazy
@@ -169,12 +169,8 @@ class Manager:
 
     @lazy
     def gates(self) -> list[Gate]:
-        gates = []
-        for value in () if FEATURE_GATES in self.unreadable else self.values[FEATURE_GATES]:
-            for item in filter(None, value.text.split(",")):
-                name, equals, setting = item.partition("=")
-                gates.append(Gate(golang.trim_space(name), golang.trim_space(setting) if equals else None, value.field))
-        return gates
+        values = () if FEATURE_GATES in self.unreadable else self.values[FEATURE_GATES]
+        return [Gate(name, value, field) for text, field in values for _, name, value in feature_gates.split(text)]
 
     def gate_called(self, name: str) -> str | None:
         """The gate of any release that has this name, apart from case and quotes."""

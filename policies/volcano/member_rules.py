@@ -55,7 +55,7 @@ def member_type(review: HyperNodeReview) -> Problems:
         if member.type not in MEMBER_TYPES:
             fault = f"{quoted(member.type)} is no member type" if member.type else "the type is required"
             remedy = did_you_mean(member.type, MEMBER_TYPES) or "; write Node or HyperNode"
-            yield Problem(f"spec.members[{i}].type", fault + remedy, member)
+            yield Problem(f"spec.members[{i}].type", fault + remedy, member.type)
 
 
 @VOID_MEMBER_RULES.deny("hypernode.no-selector", upstream="webhook, up to v1.13")

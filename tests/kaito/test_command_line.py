@@ -31,7 +31,7 @@ NO_SETS = "enableInferenceSetController=false"
         (kaito("--node-provisioner=bad", BYO), warn("given-twice", "args")),
         (kaito("--", gates("bad")), warn("args-ignored", "args[1]")),
         (kaito(BYO, "stray"), []),
-        (kaito("--v", "2", "--unlisted", "a", gates("bad")), deny("gate-syntax", "args[4]")),
+        (kaito("--v", "2", "--unlisted", "a", gates("vLLM")), deny("gate-syntax", "args[4]")),
         (kaito(BYO, tag="0.10.0"), deny("flag", FIRST)),
         (kaito(BYO, role="ragengine"), deny("flag", FIRST)),
         (kaito("--kube-client-qps=5", role="ragengine", tag="0.8.0-rc.0"), []),

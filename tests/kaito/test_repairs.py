@@ -26,6 +26,7 @@ def on_aws(*flags):
     [
         (kaito(gates("vLLM=yes,ModelStreaming=true")), kaito(gates("vLLM=true,ModelStreaming=true")), "warn"),
         (kaito(gates("Foo=yes")), kaito(gates("Foo=true")), "warn"),
+        (kaito(gates("ModelStreaming=on")), kaito(gates("ModelStreaming=true")), "warn"),
         (one_class(default="true"), one_class(), "warn"),
         (one_class("A"), one_class("a"), "warn"),
         (defaults(3), defaults(2), "warn"),

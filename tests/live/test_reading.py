@@ -97,10 +97,14 @@ def read_by_kubectl(plane, path):
 @pytest.mark.parametrize("name", ACCEPTED)
 def test_documents_are_those_that_kubectl_would_send(bare_plane, tmp_path, name):
     path = saved(tmp_path, ACCEPTED[name])
+    ours = [source.document for source in read_paths([path])]
+    minor = json.loads(bare_plane.kubectl("version", "--client", "-o", "json").stdout)["clientVersion"]["minor"]
+    if name in ("json documents", "json with a trailing comma") and int(minor.rstrip("+")) < 33:
+        # Earlier ones do not fall back on YAML by themselves when what starts as JSON is none.
+        path = saved(tmp_path, f"---\n{ACCEPTED[name]}")
     done = read_by_kubectl(bare_plane, path)
     assert done.returncode == 0, done.stderr
     theirs = [json.loads(line, parse_int=go_number) for line in done.stdout.splitlines()]
-    ours = [source.document for source in read_paths([path])]
     assert as_text(ours) == as_text(theirs)
 
 

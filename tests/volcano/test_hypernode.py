@@ -229,3 +229,17 @@ def test_a_workload_must_name_a_tier_that_exists(kind, place, path, name, warns)
     expected = [("warn", "hypernode.unknown-tier-name", f"{path}.networkTopology.highestTierName")]
     assert found(judge(workload, CLUSTER)) == (expected if warns else [])
     assert found(judge(workload, complete=False)) == []
+
+
+def test_a_status_write_that_changes_nothing_keeps_the_stored_managers():
+    def written(count, manager, **status):
+        metadata = {**SPINE["metadata"], "managedFields": [{"manager": manager}]}
+        return {**SPINE, "metadata": metadata, "status": {"nodeCount": count, **status}}
+
+    def mutated(new, old):
+        return ENGINE.mutate(request_for(new, old=old, subresource="status"), state_with(CLUSTER)).document
+
+    stored, ready = written(2, "usher"), [{"type": "Ready"}]
+    assert mutated(written(1, "volcano"), stored) == stored
+    assert mutated(written(1, "volcano"), written(5, "usher")) == written(2, "volcano")
+    assert mutated(written(1, "volcano", conditions=ready), stored) == written(2, "volcano", conditions=ready)

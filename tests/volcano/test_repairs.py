@@ -6,6 +6,7 @@ from tests.support import found, judge
 from tests.volcano.objects import config_map, deployment, hypernode, labelled, node, pattern
 
 UFM = "networkTopologyDiscovery: [{source: ufm, enabled: true, interval: %s}]"
+LABEL = "networkTopologyDiscovery: [{source: label, enabled: %s}]"
 A, B = ("a", "In", "1", "2"), ("b", "Exists")
 
 
@@ -24,6 +25,9 @@ def over_hypernodes(*expressions):
         ),
         (over_hypernodes(A, B), over_hypernodes(B, ("a", "In", "2", "1")), "warn"),
         (over_hypernodes(A, ("b", "Equals")), over_hypernodes(A), "warn"),
+        (deployment("--controllers=gc-controller, x"), deployment("--controllers=gc-controller,x"), "warn"),
+        (config_map(LABEL % "'true'"), config_map(LABEL % "true"), "warn"),
+        (hypernode("a", pattern("(", "node")), hypernode("a", pattern("(")), "warn"),
         (over_hypernodes(A), over_hypernodes(B), "deny"),
     ],
 )
