@@ -6,7 +6,7 @@ image:
 imagePullSecrets: []
 
 replicas: 2
-# Enough for 50,000 Nodes; see docs/performance.md. A CPU limit would only add latency.
+# The request fits 20,000 Nodes and the limit 50,000; see docs/performance.md. A CPU limit would only add latency.
 resources:
   requests: {cpu: 100m, memory: 192Mi}
   limits: {memory: 512Mi}

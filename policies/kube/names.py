@@ -1,12 +1,13 @@
 """The name formats of Kubernetes."""
 
 import re
+import string
 from functools import lru_cache
 
 _DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 _dns_label = re.compile(_DNS_LABEL).fullmatch
 _dns_subdomain = re.compile(rf"{_DNS_LABEL}(?:\.{_DNS_LABEL})*").fullmatch
-_segment = re.compile("[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?").fullmatch
+_SEGMENT_CHARACTERS = f"{string.ascii_lowercase}-.{string.digits}{string.ascii_uppercase}_"
 _LONGEST_QUALIFIED = 253 + len("/") + 63
 
 SEGMENT_FORM = "at most 63 letters, digits, '-', '_' or '.', starting and ending with a letter or digit"
@@ -23,7 +24,7 @@ def is_dns_subdomain(text: str) -> bool:
 
 
 def is_segment(text: str) -> bool:
-    return _segment(text) is not None
+    return 0 < len(text) <= 63 and not text.strip(_SEGMENT_CHARACTERS) and text[0].isalnum() and text[-1].isalnum()
 
 
 def is_qualified_name(text: str) -> bool:
@@ -32,12 +33,11 @@ def is_qualified_name(text: str) -> bool:
 
 
 def is_label_value(text: str) -> bool:
-    # The common case needs no pattern.
-    return (len(text) <= 63 and text.isascii() and text.isalnum()) or not text or _segment(text) is not None
+    return not text or is_segment(text)
 
 
 # A cluster has few distinct keys, and most reviews name some.
 @lru_cache(maxsize=1024)
 def _is_qualified_name(text: str) -> bool:
     prefix, slash, name = text.rpartition("/")
-    return _segment(name) is not None and (not slash or is_dns_subdomain(prefix))
+    return is_segment(name) and (not slash or is_dns_subdomain(prefix))

@@ -1,7 +1,11 @@
+import re
+
 import msgspec
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from policies.kube import golang, quantity
+from policies.kube import golang, names, quantity
 from policies.kube.deployments import Container, command_line
 from policies.kube.placement import chosen_clusters, gained_and_lost
 
@@ -85,3 +89,10 @@ def test_image_parts(image, repository, tag):
 def test_placement_preview():
     preview = chosen_clusters(["a", "b", "c"], 12) + gained_and_lost(["a", "b", "d"], ["a", "b", "c"])
     assert preview == "3 of 12 clusters: a, b, c; gains c; loses d"
+
+
+@given(st.text("aZ0-_./ é\n", max_size=4), st.sampled_from([0, 1, 60]))
+def test_a_label_value_is_what_the_pattern_of_kubernetes_takes(ends, padding):
+    text = ends[:2] + "a" * padding + ends[2:]
+    plain = len(text) <= 63 and re.fullmatch("(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?", text) is not None
+    assert names.is_label_value(text) == plain
