@@ -30,6 +30,9 @@ DRY_RUNS = (
 def with_api_server(plane: ControlPlane, crds: Path) -> None:
     plane.install_crds(crds)
     plane.kubectl("apply", "-f", EXAMPLES / "cluster.yaml")
+    # A create drops the status.
+    member = yaml.safe_load((EXAMPLES / "cluster.yaml").read_text())["items"][-1]
+    plane.request("PATCH", f"/apis/{member['apiVersion']}/memberclusters/{member['metadata']['name']}/status", member)
     with Replica(plane.folder, "--kubeconfig", plane.kubeconfig) as usher:
         usher.register(plane)
         print("usher is registered. The cluster has five Nodes in two racks.")
