@@ -34,6 +34,12 @@ class Engine:
         self._mode = cache(self.config.mode)
         self._plans: dict[tuple[str, ...], tuple[Plan, ...]] = {}
 
+    @property
+    def judged_kinds(self) -> list[Kind]:
+        """The kinds that a policy names, as the state knows them."""
+        named = (kind for policy in self.policies for kind in policy.kinds)
+        return list(dict.fromkeys(self.kinds[kind.group, kind.name] for kind in named))
+
     def new_state(self) -> State:
         """An empty, incomplete state with the tables and indexes that the families declare."""
         return State(

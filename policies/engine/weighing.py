@@ -72,20 +72,23 @@ class Weighing(msgspec.Struct, dict=True):
 
     def _excuse(self, rule: Rule, problem: Problem) -> str | None:
         # Each fault of the old object excuses one, so that one more of the same is still refused.
-        if self._earned_by_old and (rule.forgives_old or self._is_terminating):
+        if (rule.forgives_old or self._is_terminating) and self._earned_by_old:
             fault = rule.id, _fingerprint(problem.value)
             self._earned_by_old[fault] -= 1
             if self._earned_by_old[fault] >= 0:
                 return "not refused: the stored object has this too"
         if not self.state.stale.isdisjoint({*rule.needs, *(ref.kind for ref in problem.rests_on)}):
             return "not refused: usher's view of the cluster is out of date"
-        if self.confirmed is not None and any(ref not in self.confirmed for ref in problem.rests_on):
+        if any(map(self._is_unconfirmed, problem.rests_on)):
             return "not refused: usher could not confirm it with the API server"
         if self._recreated and self.state.holds(self._recreated):
             return "not refused: the object already exists"
-        if self._recreated and self.confirmed is not None and self._recreated not in self.confirmed:
+        if self._recreated and self._is_unconfirmed(self._recreated):
             return "not refused: the object may already exist"
         return None
+
+    def _is_unconfirmed(self, ref: Ref) -> bool:
+        return self.confirmed is not None and ref not in self.confirmed
 
     @lazy
     def _earned_by_old(self) -> Counter[tuple[str, bytes]]:

@@ -89,10 +89,13 @@ class Argument(NamedTuple):
 
 class CommandLine(NamedTuple):
     arguments: list[Argument]
-    # The last value of each variable in `env`. None is one that the object does not show.
-    environment: dict[str, str | None]
-    # Every entry of `env`, in order.
+    # Every entry of `env`, in order. None is a value that the object does not show.
     assignments: list[tuple[str, str | None]]
+
+    @property
+    def environment(self) -> dict[str, str | None]:
+        """The last value of each variable."""
+        return dict(self.assignments)
 
 
 def command_line(container: Container, path: str) -> CommandLine:
@@ -108,7 +111,7 @@ def command_line(container: Container, path: str) -> CommandLine:
         *((text, f"{path}.command[{i}]") for i, text in enumerate(container.command) if i),
         *((text, f"{path}.args[{i}]") for i, text in enumerate(container.args)),
     ]
-    return CommandLine([Argument(*expand(text), at) for text, at in written], environment, assignments)
+    return CommandLine([Argument(*expand(text), at) for text, at in written], assignments)
 
 
 class _Expansion:

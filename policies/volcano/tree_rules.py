@@ -9,6 +9,7 @@ from policies.volcano.topology import HYPERNODE, NODE, hypernode_ref
 
 RULES = Rules[HyperNodeReview]()
 
+NODE_COUNT_MUTATION = "hypernode.node-count"
 _MOST_REFS = 6
 _TOO_SLOW = Unchecked("the selectors take too long to match against this many Nodes")
 
@@ -133,7 +134,7 @@ def shared_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
         yield _TOO_SLOW
 
 
-@RULES.mutation("hypernode.node-count", on=("UPDATE",), subresource="status")
+@RULES.mutation(NODE_COUNT_MUTATION, on=("UPDATE",), subresource="status")
 def node_count(review: HyperNodeReview) -> Iterator[Edit]:
     """In a status write, `nodeCount` becomes the number of distinct existing Nodes that the HyperNode reaches."""
     if review.request.by_usher or not review.state.is_current(NODE, HYPERNODE):

@@ -68,12 +68,6 @@ def title_of(manifest: Manifest) -> str:
     return printable(f"{manifest.kind_name} {display_name((namespace, name or '(no name)'))}")
 
 
-def judged_kinds(engine: Engine) -> list[Kind]:
-    return list(
-        dict.fromkeys(engine.kinds[kind.group, kind.name] for policy in engine.policies for kind in policy.kinds)
-    )
-
-
 class Inputs:
     """The stored objects, and the file that each manifest came from."""
 
@@ -116,12 +110,12 @@ class Inputs:
         manifests = self.manifests(sources)
         self._note_repeats(manifests)
         _note_unknown_versions(manifests)
-        _note_misspelled_kinds(manifests, judged_kinds(self.engine))
+        _note_misspelled_kinds(manifests, self.engine.judged_kinds)
         return manifests
 
     def wanted_for(self, sources: Iterable[Source]) -> set[Wanted]:
         """The objects whose stored versions a verdict may need. An empty namespace stands for the context's."""
-        kinds = judged_kinds(self.engine)
+        kinds = self.engine.judged_kinds
         any_kind = any(not policy.kinds for policy in self.engine.policies)
         manifests = (Manifest(source.document, self.engine, namespace="") for source in sources)
         return {

@@ -28,10 +28,6 @@ _UNREADABLE = Gauge("usher_audit_unreadable_kinds", "Kinds that the last audit c
 _PAGE_SIZE = 50
 
 
-def audited_kinds(engine: Engine) -> list[Kind]:
-    return list(dict.fromkeys(kind for policy in engine.policies for kind in policy.kinds))
-
-
 class Audit:
     def __init__(
         self, api: Api, cache: Cache, engine: Callable[[], Engine], interval: float, skip: Collection[str]
@@ -56,7 +52,7 @@ class Audit:
         engine = self._engine()
         earlier, self._by_kind = self._by_kind, {}
         unreadable = 0
-        for kind in audited_kinds(engine):
+        for kind in engine.judged_kinds:
             if kind.resource not in self._skip and (resource := self._cache.discovery.resource(kind)):
                 try:
                     self._by_kind[kind] = await self._judge_all(engine, resource)

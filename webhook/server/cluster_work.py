@@ -8,6 +8,7 @@ from prometheus_client import Gauge
 
 from policies.engine.engine import Engine
 from policies.volcano.topology import HYPERNODE
+from policies.volcano.tree_rules import NODE_COUNT_MUTATION
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache
 from webhook.cluster.errors import ClusterError
@@ -23,7 +24,6 @@ from webhook.tls.secret import ManagedSecret
 
 log = structlog.get_logger()
 
-NODE_COUNT_MUTATION = "hypernode.node-count"
 _RESTART_SECONDS = 10
 
 Controller = NodeCounts | Restorer | Audit

@@ -37,7 +37,7 @@ def command(
     engine = loading.load_engine(config, policies)
     given = inputs.Inputs(engine)
     if connection := inputs.connection_for(not state, kubeconfig, context):
-        given.add_cluster(connection, whole=inputs.judged_kinds(engine))
+        given.add_cluster(connection, whole=engine.judged_kinds)
         if given.unreadable and not given.stored:
             raise CommandError("no object could be read, so nothing was audited")
     given.add_state(state)

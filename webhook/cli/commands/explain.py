@@ -69,7 +69,7 @@ def _named(path: Path, engine: Engine) -> _Named | None:
     word, *namespace, name = path.parts
     kinds = {
         spelling.lower(): kind
-        for kind in inputs.judged_kinds(engine)
+        for kind in engine.judged_kinds
         for spelling in (kind.name, kind.plural, kind.resource, f"{kind.name}.{kind.group}")
     }
     if word.lower() not in kinds:

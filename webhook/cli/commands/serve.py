@@ -21,7 +21,6 @@ from webhook.cli.loading import PATH, config_option, load_engine, policy_option
 from webhook.cli.reading import files_in, read_paths
 from webhook.cluster.api import IN_CLUSTER
 from webhook.cluster.errors import ClusterError
-from webhook.controllers.audit import audited_kinds
 from webhook.server.lifecycle import ListenError, Replica
 from webhook.server.options import Options
 from webhook.server.reloading import Reloader, ReloadError
@@ -109,7 +108,7 @@ def _check(options: Options, engine: Engine) -> None:
         raise click.UsageError("--tls-secret and --tls-host go together")
     if options.restore_classes and not {"nodeclass", "kaito"} <= {family.name for family in engine.families}:
         raise click.UsageError("--restore-classes needs the families nodeclass and kaito")
-    audited = [kind.resource for kind in audited_kinds(load_engine(None, ()))] if options.audit_skip else []
+    audited = [kind.resource for kind in load_engine(None, ()).judged_kinds] if options.audit_skip else []
     for resource in options.audit_skip:
         if resource not in audited:
             raise click.UsageError(f"--audit-skip: {quoted(resource)} is not audited{did_you_mean(resource, audited)}")
