@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support import ENGINE, NOW, ROOT, UPSTREAM, needs_upstream
-from webhook.cli.cases import failure_of, read_cases
-from webhook.cli.extensions import load_crds
-from webhook.cli.loading import load_engine
+from webhook.cli.inputs.cases import failure_of, read_cases
+from webhook.cli.inputs.extensions import load_crds
+from webhook.cli.inputs.loading import load_engine
 
 CASES = [
     pytest.param(case, id=f"{path.stem}/{case.name}")

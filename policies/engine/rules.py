@@ -31,7 +31,7 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
     # It guards a size limit: if it finds anything, the policy's other rules, facts and mutations do not run.
     limit: bool = False
     # It restates a schema: its finding is dropped where another rule already denies that field.
-    backstop: bool = False
+    restates_schema: bool = False
     overridable: bool = True
     # On UPDATE, a denial that the old object earns too is only a warning. For a terminating object it always is.
     forgives_old: bool = True

@@ -37,7 +37,7 @@ class Weighing(msgspec.Struct, dict=True):
         findings: dict[Finding, None] = {}
         # The faults that our own rules report, for which a schema's words are not needed.
         faults: list[Finding] = []
-        for rule, problem in sorted(found, key=lambda pair: pair[0].backstop):
+        for rule, problem in sorted(found, key=lambda pair: pair[0].restates_schema):
             mode = self.mode(rule)
             if mode == "off":
                 continue
@@ -47,9 +47,9 @@ class Weighing(msgspec.Struct, dict=True):
                 severity, note = self._weigh_denial(rule, problem, decision)
             message = f"{problem.message} ({note})" if note else problem.message
             finding = Finding(rule.id, severity, printable(problem.field), printable(message))
-            if rule.backstop and _restates(finding, faults):
+            if rule.restates_schema and _restates(finding, faults):
                 continue
-            if rule.default == "deny" and problem.field and not (rule.backstop or problem.warn_only):
+            if rule.default == "deny" and problem.field and not (rule.restates_schema or problem.warn_only):
                 faults.append(finding)
             findings[finding] = None
         decision.findings = sorted(findings, key=lambda finding: finding.severity != "deny")

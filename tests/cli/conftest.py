@@ -6,7 +6,8 @@ import yaml
 from click.testing import CliRunner
 
 from tests.cli import shelves
-from webhook.cli import loading, main
+from webhook.cli import main
+from webhook.cli.inputs import loading
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from policies.engine.batch import judge_together
 from policies.engine.manifest import Manifest
+from policies.engine.ordering import judge_order
 from tests.cli.shelves import shelf
 from tests.support import ENGINE, NOW, judge, state_with
-from webhook.cli.ordering import judge_order
 
 RULE = "object.apply-order"
 BEFORE = [shelf("a", "a1", "one"), shelf("b", "b1", "two")]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from policies.engine.object_rules import MOST_NESTING
-from webhook.cli.parsing import ParseError, parse
+from webhook.cli.inputs.parsing import ParseError, parse
 
 
 def values(text):

@@ -77,7 +77,7 @@ def test_ctrl_c_is_neither_a_traceback_nor_a_verdict():
 
 
 def test_a_bug_of_ours_is_no_denial():
-    done = run([*after("from webhook.cli import reading; reading.parse = None"), "check", "-"], input="")
+    done = run([*after("from webhook.cli.inputs import reading; reading.parse = None"), "check", "-"], input="")
     assert done.returncode == 2
     assert "TypeError" in done.stderr
 

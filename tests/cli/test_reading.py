@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from webhook.cli import reading
 from webhook.cli.errors import CommandError
-from webhook.cli.reading import read_paths
+from webhook.cli.inputs import reading
+from webhook.cli.inputs.reading import read_paths
 
 TEXT = """\
 # Größe: ☃☃☃☃☃☃☃☃☃☃☃☃☃☃☃☃☃☃☃☃

@@ -2,7 +2,7 @@ import pytest
 
 from policies.builtin import FAMILIES
 from tests.support import ROOT, engine_with, judge
-from webhook.cli.extensions import policy_families
+from webhook.cli.inputs.extensions import policy_families
 
 ENGINE = engine_with(families=[*FAMILIES, *policy_families([ROOT / "examples" / "policies"])])
 

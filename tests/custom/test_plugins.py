@@ -6,7 +6,7 @@ import pytest
 from policies.builtin import FAMILIES
 from tests.support import ROOT, engine_with, found, judge
 from webhook.cli.errors import CommandError
-from webhook.cli.extensions import ENTRY_POINT_GROUP, plugin_families
+from webhook.cli.inputs.extensions import ENTRY_POINT_GROUP, plugin_families
 
 EXAMPLE = ROOT / "examples" / "plugin"
 FAMILY = """

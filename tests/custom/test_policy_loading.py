@@ -7,7 +7,7 @@ from policies.custom.admission import policy_family
 from policies.custom.faults import DefinitionError
 from tests.custom.policy_cases import binding, config_map, named, policy, rule
 from webhook.cli.errors import CommandError
-from webhook.cli.extensions import policy_families
+from webhook.cli.inputs.extensions import policy_families
 
 FIRST = "spec.validations[0].expression"
 RULE = "spec.matchConstraints.resourceRules[0]"

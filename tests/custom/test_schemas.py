@@ -11,7 +11,7 @@ from tests.custom.schema_cases import CASES, WIDGETS, widget
 from tests.custom.support import schema_engine
 from tests.support import documents_in, found, judge
 from webhook.cli.errors import CommandError
-from webhook.cli.extensions import load_crds
+from webhook.cli.inputs.extensions import load_crds
 
 [DEFINITION] = documents_in(WIDGETS)
 CRDS = Crds([DEFINITION], None)

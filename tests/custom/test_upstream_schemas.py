@@ -5,8 +5,8 @@ from policies.builtin import FAMILIES
 from policies.custom.crds.definitions import Definition
 from policies.custom.crds.validations import CelRule
 from tests.support import NOW, ROOT, UPSTREAM, documents_in, engine_with, judge, needs_upstream
-from webhook.cli.cases import Case, mismatch, run_case
-from webhook.cli.extensions import load_crds
+from webhook.cli.inputs.cases import Case, mismatch, run_case
+from webhook.cli.inputs.extensions import load_crds
 
 pytestmark = needs_upstream
 

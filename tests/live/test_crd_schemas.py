@@ -5,7 +5,7 @@ import pytest
 from tests.custom.schema_cases import CASES, WIDGETS
 from tests.custom.support import schema_engine
 from tests.support import documents_in, judge
-from webhook.cli.extensions import load_crds
+from webhook.cli.inputs.extensions import load_crds
 
 ENGINE = schema_engine(*documents_in(WIDGETS))
 STRICT_DRY_RUN = "?dryRun=All&fieldValidation=Strict"

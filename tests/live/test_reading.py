@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from webhook.cli.errors import CommandError
-from webhook.cli.reading import read_paths
+from webhook.cli.inputs.reading import read_paths
 
 HEAD = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: thing, labels: {read: it}}\n"
 AS_JSON = (

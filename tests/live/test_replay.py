@@ -11,9 +11,9 @@ from sandbox.processes import wait_for
 from tests.live.conftest import CRD_SETS
 from tests.live.helpers import collection, path_of, storable
 from tests.support import ENGINE, NOW, ROOT
-from webhook.cli.cases import read_cases, run_case
-from webhook.cli.extensions import load_crds
-from webhook.cli.loading import load_engine
+from webhook.cli.inputs.cases import read_cases, run_case
+from webhook.cli.inputs.extensions import load_crds
+from webhook.cli.inputs.loading import load_engine
 
 AT_ADMISSION = {kind.name for policy in ENGINE.policies if policy.at_admission for kind in policy.kinds}
 FILES = sorted((ROOT / "tests" / "cases").glob("*.yaml"))

@@ -2,8 +2,8 @@ import pytest
 
 from policies.engine import Grid, Tree
 from policies.engine.request import FIELD_MANAGER, User
-from policies.volcano import hypernode_review
-from policies.volcano.topology import HYPERNODE, NODE, NODES
+from policies.volcano.hypernode import review as hypernode_review
+from policies.volcano.hypernode.model.topology import HYPERNODE, NODE, NODES
 from tests.support import ENGINE, found, judge, request_for, state_with
 from tests.volcano.objects import child, hypernode, labelled, named, node, pattern
 

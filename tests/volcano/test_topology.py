@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from policies.engine import Ref
 from policies.kube.labels import LabelSelector
-from policies.volcano import node_index
-from policies.volcano.topology import HYPERNODE, HYPERNODES, NODE, Topology
+from policies.volcano.hypernode.model import node_index
+from policies.volcano.hypernode.model.topology import HYPERNODE, HYPERNODES, NODE, Topology
 from tests.support import ENGINE, request_for, state_with
 from tests.volcano.objects import child, hypernode, labelled, named, node, pattern
 

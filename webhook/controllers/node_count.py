@@ -8,7 +8,7 @@ import structlog
 from prometheus_client import Counter, Gauge
 
 from policies.engine import Key, State
-from policies.volcano.topology import HYPERNODE, HYPERNODES, NODE, HyperNodeRow, Topology
+from policies.volcano.hypernode.model.topology import HYPERNODE, HYPERNODES, NODE, HyperNodeRow, Topology
 from webhook.cluster.api import Api
 from webhook.cluster.errors import ClusterError
 from webhook.cluster.pacing import Pacer, log_failure

@@ -7,8 +7,8 @@ import structlog
 from prometheus_client import Gauge
 
 from policies.engine.engine import Engine
-from policies.volcano.topology import HYPERNODE
-from policies.volcano.tree_rules import NODE_COUNT_MUTATION
+from policies.volcano.hypernode.model.topology import HYPERNODE
+from policies.volcano.hypernode.rules.tree import NODE_COUNT_MUTATION
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache
 from webhook.cluster.errors import ClusterError

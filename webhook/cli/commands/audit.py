@@ -7,15 +7,15 @@ import click
 
 from policies.engine.batch import judge_stored, state_of
 from policies.engine.findings import Severity
-from webhook.cli import inputs, loading
 from webhook.cli.errors import CommandError
-from webhook.cli.report import Report, fail_on_option, output_option
-from webhook.cli.terminal import tracked
+from webhook.cli.inputs import loading, objects
+from webhook.cli.output.report import Report, fail_on_option, output_option
+from webhook.cli.output.terminal import tracked
 
 
 @click.command("audit")
-@inputs.state_option
-@inputs.connection_options
+@objects.state_option
+@objects.connection_options
 @loading.config_option
 @loading.policy_option
 @fail_on_option
@@ -33,10 +33,10 @@ def command(
 
     Each is judged as if it were new, so a fault that an update would be forgiven is reported as a denial.
     """
-    inputs.refuse_second_stdin(*state, *policies, config)
+    objects.refuse_second_stdin(*state, *policies, config)
     engine = loading.load_engine(config, policies)
-    given = inputs.Inputs(engine)
-    if connection := inputs.connection_for(not state, kubeconfig, context):
+    given = objects.Inputs(engine)
+    if connection := objects.connection_for(not state, kubeconfig, context):
         given.add_cluster(connection, whole=engine.judged_kinds)
         if given.unreadable and not given.stored:
             raise CommandError("no object could be read, so nothing was audited")

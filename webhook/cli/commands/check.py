@@ -7,18 +7,18 @@ import click
 
 from policies.engine.batch import Judged, judge_together, state_of
 from policies.engine.findings import Severity
-from webhook.cli import inputs, loading
-from webhook.cli.extensions import load_crds
-from webhook.cli.reading import Source
-from webhook.cli.report import Report, fail_on_option, output_option
-from webhook.cli.terminal import tracked
+from webhook.cli.inputs import loading, objects
+from webhook.cli.inputs.extensions import load_crds
+from webhook.cli.inputs.reading import Source
+from webhook.cli.output.report import Report, fail_on_option, output_option
+from webhook.cli.output.terminal import tracked
 
 
 @click.command("check")
 @click.argument("paths", metavar="PATH...", type=loading.PATH, nargs=-1, required=True)
-@inputs.state_option
-@inputs.cluster_option
-@inputs.connection_options
+@objects.state_option
+@objects.cluster_option
+@objects.connection_options
 @click.option("--delete", is_flag=True, help="Judge deleting the inputs.")
 @click.option(
     "--base",
@@ -51,18 +51,18 @@ def command(
     """
     if delete and base:
         raise click.UsageError("--delete and --base exclude each other: --base deletes what the inputs lack")
-    inputs.refuse_second_stdin(*paths, *state, *base, *crds, *policies, config)
-    connection = inputs.connection_for(cluster, kubeconfig, context)
+    objects.refuse_second_stdin(*paths, *state, *base, *crds, *policies, config)
+    connection = objects.connection_for(cluster, kubeconfig, context)
     schemas = load_crds(crds) if crds else None
-    given = inputs.Inputs(loading.load_engine(config, policies, schemas), schemas)
-    sources, earlier = inputs.read(paths), inputs.read(base)
+    given = objects.Inputs(loading.load_engine(config, policies, schemas), schemas)
+    sources, earlier = objects.read(paths), objects.read(base)
     if connection:
         given.add_cluster(connection, wanted=given.wanted_for([*sources, *earlier]))
     given.add_state(state)
     Report(given.engine, _judge(given, sources, earlier, delete), given.sources, fail_on).publish(output)
 
 
-def _judge(given: inputs.Inputs, sources: list[Source], earlier: list[Source], delete: bool) -> list[Judged]:
+def _judge(given: objects.Inputs, sources: list[Source], earlier: list[Source], delete: bool) -> list[Judged]:
     engine = given.engine
     base = {manifest.identity: manifest for manifest in given.manifests(earlier) if manifest.key[1]}
     # Where the base and the state differ, the state is what an update will meet.
@@ -77,7 +77,7 @@ def _judge(given: inputs.Inputs, sources: list[Source], earlier: list[Source], d
     )
     results = list(tracked(judged, "Judging", len(written) + len(deleted)))
     if base:
-        from webhook.cli.ordering import judge_order
+        from policies.engine.ordering import judge_order
 
         judge_order(engine, results, lambda: state_of(engine, stored, given.complete, given.unreadable))
     return results

@@ -15,13 +15,13 @@ from policies.engine.decision import Crash, Decision
 from policies.engine.engine import Engine
 from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, listed, quoted
-from webhook.cli import inputs, loading
-from webhook.cli.drawing import drawn
 from webhook.cli.errors import CommandError
-from webhook.cli.formats.text import COLOURS, finding_lines
-from webhook.cli.reading import SUFFIXES
-from webhook.cli.report import Report, Result
-from webhook.cli.terminal import show
+from webhook.cli.inputs import loading, objects
+from webhook.cli.inputs.reading import SUFFIXES
+from webhook.cli.output.drawing import drawn
+from webhook.cli.output.formats.text import COLOURS, finding_lines
+from webhook.cli.output.report import Report, Result
+from webhook.cli.output.terminal import show
 
 
 class _Named(NamedTuple):
@@ -32,9 +32,9 @@ class _Named(NamedTuple):
 
 @click.command("explain")
 @click.argument("paths", metavar="PATH... | KIND/NAME", type=loading.PATH, nargs=-1, required=True)
-@inputs.state_option
-@inputs.cluster_option
-@inputs.connection_options
+@objects.state_option
+@objects.cluster_option
+@objects.connection_options
 @loading.config_option
 @loading.policy_option
 def command(
@@ -50,9 +50,9 @@ def command(
 
     Give manifests, or name an object of --state or --cluster as KIND/NAME or KIND/NAMESPACE/NAME.
     """
-    inputs.refuse_second_stdin(*paths, *state, *policies, config)
-    connection = inputs.connection_for(cluster, kubeconfig, context)
-    given = inputs.Inputs(loading.load_engine(config, policies))
+    objects.refuse_second_stdin(*paths, *state, *policies, config)
+    connection = objects.connection_for(cluster, kubeconfig, context)
+    given = objects.Inputs(loading.load_engine(config, policies))
     if named := _named(paths[0], given.engine) if len(paths) == 1 else None:
         judged = _judge_named(named, given, state, connection)
     else:
@@ -78,9 +78,9 @@ def _named(path: Path, engine: Engine) -> _Named | None:
 
 
 def _judge_files(
-    paths: tuple[Path, ...], given: inputs.Inputs, state: tuple[Path, ...], connection: inputs.Connection | None
+    paths: tuple[Path, ...], given: objects.Inputs, state: tuple[Path, ...], connection: objects.Connection | None
 ) -> Iterator[Judged]:
-    sources = inputs.read(paths)
+    sources = objects.read(paths)
     if connection:
         given.add_cluster(connection, wanted=given.wanted_for(sources))
     given.add_state(state)
@@ -91,7 +91,7 @@ def _judge_files(
 
 
 def _judge_named(
-    named: _Named, given: inputs.Inputs, state: tuple[Path, ...], connection: inputs.Connection | None
+    named: _Named, given: objects.Inputs, state: tuple[Path, ...], connection: objects.Connection | None
 ) -> Iterator[Judged]:
     if not (state or connection):
         raise CommandError(f"to find the {named.kind.name} {quoted(named.name)}, give --state or --cluster")
@@ -104,7 +104,7 @@ def _judge_named(
     return judge_stored(given.engine, [_find(named, given)], known, time.time())
 
 
-def _find(named: _Named, given: inputs.Inputs) -> Manifest:
+def _find(named: _Named, given: objects.Inputs) -> Manifest:
     """Without a namespace it is the object in the default one, or else the only one of that name."""
     kind, namespace, name = named
     of_kind = [m for m in given.stored.values() if m.kind == kind and namespace in ("", m.key[0])]

@@ -11,7 +11,7 @@ import yaml
 
 from webhook import registration
 from webhook.cli.errors import CommandError
-from webhook.cli.loading import config_option, load_engine, policy_option
+from webhook.cli.inputs.loading import config_option, load_engine, policy_option
 from webhook.tls import issuing
 
 

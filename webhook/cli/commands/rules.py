@@ -9,12 +9,12 @@ import click
 
 from policies.engine import Grid
 from policies.engine.text import did_you_mean, printable, quoted
-from webhook.cli import loading
-from webhook.cli.catalogue import Entry, catalogue
-from webhook.cli.drawing import drawn
 from webhook.cli.errors import CommandError
-from webhook.cli.extensions import load_crds
-from webhook.cli.terminal import show
+from webhook.cli.inputs import loading
+from webhook.cli.inputs.extensions import load_crds
+from webhook.cli.output.catalogue import Entry, catalogue
+from webhook.cli.output.drawing import drawn
+from webhook.cli.output.terminal import show
 
 _INTRODUCTION = """\
 # Rules

@@ -17,8 +17,8 @@ from policies.engine.text import did_you_mean, quoted
 from webhook import logs
 from webhook.cli.commands.certs import name_or_ip
 from webhook.cli.errors import CommandError
-from webhook.cli.loading import PATH, config_option, load_engine, policy_option
-from webhook.cli.reading import files_in, read_paths
+from webhook.cli.inputs.loading import PATH, config_option, load_engine, policy_option
+from webhook.cli.inputs.reading import files_in, read_paths
 from webhook.cluster.api import IN_CLUSTER
 from webhook.cluster.errors import ClusterError
 from webhook.server.lifecycle import ListenError, Replica

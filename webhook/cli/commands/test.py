@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from policies.engine.text import counted, printable
-from webhook.cli import inputs, loading
-from webhook.cli.cases import failure_of, read_cases
 from webhook.cli.errors import CommandError, note
-from webhook.cli.extensions import load_crds
-from webhook.cli.terminal import show, tracked
+from webhook.cli.inputs import loading, objects
+from webhook.cli.inputs.cases import failure_of, read_cases
+from webhook.cli.inputs.extensions import load_crds
+from webhook.cli.output.terminal import show, tracked
 
 
 @click.command("test")
@@ -20,7 +20,7 @@ from webhook.cli.terminal import show, tracked
 @loading.policy_option
 def command(paths: tuple[Path, ...], crds: tuple[Path, ...], config: Path | None, policies: tuple[Path, ...]) -> None:
     """Run case files: requests, each with the verdict that it should get. Exit status 1 means that a case failed."""
-    inputs.refuse_second_stdin(*paths, *crds, *policies, config)
+    objects.refuse_second_stdin(*paths, *crds, *policies, config)
     schemas = load_crds(crds) if crds else None
     engine = loading.load_engine(config, policies, schemas)
     cases = read_cases(paths)

@@ -1,0 +1,1 @@
+"""How Volcano's programs read their flags and files."""

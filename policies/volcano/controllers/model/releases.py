@@ -1,0 +1,108 @@
+"""The `families.volcano` settings, and what an image tag says about the controllers and gates of a binary."""
+
+import re
+from typing import NamedTuple
+
+import msgspec
+
+from policies.engine import Settings, View
+from policies.engine.text import quoted
+from policies.volcano.controllers.model import release_data
+
+Version = tuple[int, int]
+
+_MINOR = r"v([0-9]{1,6})\.([0-9]{1,6})"
+_minor = re.compile(_MINOR).fullmatch
+_tag = re.compile(rf"{_MINOR}\.[0-9]+").fullmatch
+_name = re.compile(r"[A-Za-z0-9][-A-Za-z0-9_./]*").fullmatch
+
+
+class Additions(View, forbid_unknown_fields=True):
+    controllers: tuple[str, ...] = ()
+    # Controllers that `*` starts, but the default list does not.
+    off_by_default: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
+
+
+class VolcanoSettings(Settings):
+    # What a private build has in every release.
+    controllers: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
+    discovery_sources: tuple[str, ...] = ()
+    releases: dict[str, Additions] = {}
+
+    def errors(self) -> list[str]:
+        names = [*self.controllers, *self.gates]
+        for added in self.releases.values():
+            names += (*added.controllers, *added.off_by_default, *added.gates)
+        return [
+            *(f"{quoted(key)} is no release; write it like v1.16" for key in self.releases if not _minor(key)),
+            *(f"{quoted(name)} is no name of a controller or gate" for name in names if not _name(name)),
+        ]
+
+
+class Release(NamedTuple):
+    version: Version
+    # False for a tag that we cannot place. It is judged like the newest release, but may have more.
+    known: bool
+    controllers: frozenset[str]
+    off_by_default: frozenset[str]
+    gates: frozenset[str]
+
+    @property
+    def has_flags(self) -> bool:
+        return self.version >= release_data.FIRST_WITH_FLAGS
+
+    @property
+    def allows_star_in_list(self) -> bool:
+        return self.version >= release_data.FIRST_WITH_STAR_IN_LIST
+
+    @property
+    def default_list(self) -> list[str]:
+        return ["*", *(f"-{name}" for name in sorted(self.off_by_default))]
+
+    def __str__(self) -> str:
+        return label(self.version) if self.known else "an unknown release"
+
+
+def label(version: Version) -> str:
+    return f"v{version[0]}.{version[1]}"
+
+
+def _version(match: re.Match[str] | None) -> Version | None:
+    return (int(match[1]), int(match[2])) if match else None
+
+
+_SHIPPED = msgspec.convert(release_data.ADDITIONS, dict[str, Additions])
+
+
+class Catalog:
+    """All releases, ours and the configured ones. Each mapping gives the first release that has a name."""
+
+    def __init__(self, settings: VolcanoSettings) -> None:
+        private = Additions(controllers=settings.controllers, gates=settings.gates)
+        steps = [
+            (version, added)
+            for key, added in (*_SHIPPED.items(), *settings.releases.items())
+            if (version := _version(_minor(key)))
+        ]
+        steps.append((release_data.FIRST_WITH_FLAGS, private))
+        steps.sort(key=lambda step: step[0], reverse=True)
+        self._versions = {version for version, _ in steps}
+        self.controllers = {name: at for at, added in steps for name in (*added.controllers, *added.off_by_default)}
+        self._off_by_default = {name: at for at, added in steps for name in added.off_by_default}
+        self.gates = {name: at for at, added in steps for name in added.gates}
+
+    def release(self, tag: str, *, renamed: bool) -> Release:
+        version = _version(_tag(tag))
+        # On an image with another name, a low version is more likely its builder's own numbering.
+        if version is None or not (version in self._versions or (version < min(self._versions) and not renamed)):
+            version, known = max(self._versions), False
+        else:
+            known = True
+        upto = max(version, release_data.FIRST_WITH_FLAGS)
+        controllers, off_by_default, gates = (
+            frozenset(name for name, since in names.items() if since <= upto)
+            for names in (self.controllers, self._off_by_default, self.gates)
+        )
+        return Release(version, known, controllers, off_by_default, gates)

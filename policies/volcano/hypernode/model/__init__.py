@@ -1,0 +1,1 @@
+"""The tree that Volcano's scheduler builds from HyperNodes and Nodes."""

@@ -1,0 +1,151 @@
+"""Rules about a HyperNode's place among the others and over the Nodes, and the mutation of its count."""
+
+from collections.abc import Iterator
+
+from policies.engine import Edit, Problem, Problems, Rules, Unchecked
+from policies.engine.text import counted, listed, quoted
+from policies.volcano.hypernode.model.topology import HYPERNODE, NODE, hypernode_ref
+from policies.volcano.hypernode.review import HyperNodeReview
+
+RULES = Rules[HyperNodeReview]()
+
+NODE_COUNT_MUTATION = "hypernode.node-count"
+_MOST_REFS = 6
+_TOO_SLOW = Unchecked("the selectors take too long to match against this many Nodes")
+
+
+@RULES.deny("hypernode.cycle")
+def cycle(review: HyperNodeReview) -> Problems:
+    """A member is the HyperNode itself or one above it. The scheduler then skips every job with a network topology."""
+    if not review.members.children:
+        return
+    below = review.topology.lineage([review.name])
+    for i, child in review.members.children.items():
+        if child in below:
+            way: list[str] = []
+            step = child
+            while step != review.name and len(way) < _MOST_REFS:
+                way.append(step)
+                step = below[step]
+            ring = " > ".join([review.name, *way, *(["..."] if step != review.name else []), review.name])
+            message = f"closes the cycle {ring}, which stops all topology-aware scheduling; remove this member"
+            yield Problem(f"spec.members[{i}]", message, child, tuple(map(hypernode_ref, way)))
+
+
+@RULES.deny("hypernode.second-parent")
+def second_parent(review: HyperNodeReview) -> Problems:
+    """Another HyperNode names the same child. Volcano's controller only gets a warning: it writes in any order."""
+    for i, child in review.members.children.items():
+        if child != review.name and (others := review.other_parents_of(child)):
+            message = (
+                f"{quoted(child)} is already a child of {listed(others, 3)}, and a second parent stops all "
+                "topology-aware scheduling; remove it there first"
+            )
+            yield Problem(f"spec.members[{i}]", message, child, (hypernode_ref(others[0]),), review.by_volcano)
+
+
+@RULES.deny("hypernode.in-use", on=("DELETE",))
+def in_use(review: HyperNodeReview) -> Problems:
+    """The deleted HyperNode is still another's child. Volcano's controller only gets a warning."""
+    if parents := review.parents:
+        message = (
+            f"still a child of {listed(parents, 3)}, and a deleted child that is listed can crash the scheduler; "
+            "remove it there, or delete the parent first"
+        )
+        yield Problem("metadata.name", message, review.name, (hypernode_ref(parents[0]),), review.by_volcano)
+
+
+@RULES.warn("hypernode.tier-order")
+def tier_order(review: HyperNodeReview) -> Problems:
+    """The tier is not above a child's, or not below the parent's, so tier limits no longer confine a job."""
+    tier, vertices = review.spec.tier, review.topology.vertices
+    if tier is None:
+        return
+    for i, child in review.members.children.items():
+        other = vertices[child].spec.tier if child in vertices and child != review.name else None
+        if other is not None and other >= tier:
+            message = (
+                f"the child {child} has tier {other}, so tier limits do not hold; give this a higher tier than that"
+            )
+            yield Problem(f"spec.members[{i}]", message)
+    for parent in review.parents:
+        other = vertices[parent].spec.tier
+        if other is not None and other <= tier:
+            message = f"the parent {parent} has tier {other}, so tier limits do not hold; give that a higher tier"
+            yield Problem("spec.tier", message)
+
+
+@RULES.warn("hypernode.tier-name-conflict")
+def tier_name_conflict(review: HyperNodeReview) -> Problems:
+    """The tier name is in use on another tier, so a job that names it gets either one."""
+    spec = review.spec
+    for tier, holders in review.topology.by_tier_name.get(spec.tier_name, {}).items():
+        if tier not in (spec.tier, None) and (other := min(holders - {review.name}, default=None)):
+            message = f"{quoted(spec.tier_name)} also names tier {tier}, in {other}, so jobs get either; rename one"
+            yield Problem("spec.tierName", message)
+            return
+
+
+@RULES.warn("hypernode.missing-child", needs=[HYPERNODE])
+def missing_child(review: HyperNodeReview) -> Problems:
+    """A named child does not exist."""
+    topology = review.topology
+    for i, child in review.members.children.items():
+        if child not in topology.vertices and child != review.name:
+            remedy = "for the Node of that name, write type: Node" if child in topology.nodes.labels else "create it"
+            yield Problem(f"spec.members[{i}]", f"there is no HyperNode {quoted(child)}, so it adds no Node; {remedy}")
+
+
+@RULES.warn("hypernode.no-node", needs=[NODE])
+def no_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
+    """A named Node does not exist, or a selector matches no Node."""
+    if not review.knows_nodes:
+        yield Unchecked("Nodes are not watched until the cluster serves HyperNodes")
+        return
+    for i, nodes in review.placed.selected.items():
+        if not nodes:
+            name = review.members.nodes.get(i)
+            selector = review.spec.members[i].selector
+            fault = f"there is no Node {quoted(name)}" if name else f"no Node matches {quoted(selector)}"
+            is_child = name != review.name and name in review.topology.vertices
+            remedy = "for the HyperNode of that name, write type: HyperNode" if is_child else "check the spelling"
+            yield Problem(f"spec.members[{i}]", f"{fault}, so this member adds nothing today; {remedy}")
+    if not review.placed.is_resolved:
+        yield _TOO_SLOW
+
+
+@RULES.warn("hypernode.shared-node")
+def shared_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
+    """Another HyperNode selects the same Node directly, so the scheduler places it in either."""
+    topology, alone = review.topology, (review.name,)
+    owners = topology.owners
+    for i, nodes in review.placed.selected.items():
+        # A Node that does not exist yet is shared all the same if another HyperNode names it.
+        absent = None if nodes else review.members.nodes.get(i)
+        groups = [topology.selectors.naming.get(absent)] if absent else set(map(owners.get, nodes))
+        if others := {owner for group in groups if group for owner in group if owner != review.name}:
+            shared = [absent] if absent else [node for node in nodes if owners.get(node, alone) != alone]
+            message = (
+                f"shares {counted(len(shared), 'Node')} ({listed(sorted(shared), 3)}) with {listed(sorted(others), 3)}"
+                ", so the scheduler picks either; keep each Node in one leaf"
+            )
+            yield Problem(f"spec.members[{i}]", message)
+    if not review.placed.is_resolved:
+        yield _TOO_SLOW
+
+
+@RULES.mutation(NODE_COUNT_MUTATION, on=("UPDATE",), subresource="status")
+def node_count(review: HyperNodeReview) -> Iterator[Edit]:
+    """In a status write, `nodeCount` becomes the number of distinct existing Nodes that the HyperNode reaches."""
+    if review.request.by_usher or not review.state.is_current(NODE, HYPERNODE):
+        return
+    # The API server ignores the spec of a status write, so the stored one counts.
+    if (count := review.old_count) is None:
+        return
+    yield Edit(("status", "nodeCount"), count)
+    # The writer has already been entered as the count's manager. That alone would be a change, and raise an event.
+    stored, written = review.old_document or {}, review.document.get("status")
+    if stored.get("status") == {**(written if isinstance(written, dict) else {}), "nodeCount": count}:
+        metadata = stored.get("metadata")
+        if isinstance(metadata, dict) and (managers := metadata.get("managedFields")):
+            yield Edit(("metadata", "managedFields"), managers)

@@ -1,0 +1,1 @@
+"""Reading what a command is given: manifests, state, configuration and policies."""
