@@ -9,12 +9,15 @@ import yaml
 from policies.builtin import FAMILIES
 from policies.engine.batch import judge_together, state_of
 from policies.engine.config import parse_config
+from policies.engine.dispatch import checklists_for
 from policies.engine.engine import Engine
+from policies.engine.inspection import Inspection
 from policies.engine.manifest import Manifest
 
 ROOT = Path(__file__).parent.parent
 UPSTREAM = ROOT.parent / "shared" / "upstream"
 NOW = 1_800_000_000.0  # 2027-01-15T08:00:00Z
+EVERY_DETAIL = ("facts", "preview", "effects", "explanation")
 
 needs_upstream = pytest.mark.skipif(not UPSTREAM.is_dir(), reason="no upstream manifests beside the checkout")
 
@@ -44,12 +47,18 @@ def judge(document, state=(), old=None, delete=False, complete=True, engine=ENGI
     subject = [Manifest(document, engine)]
     stored = [Manifest(other, engine) for other in [*state, *([old] if old else [])]]
     written, deleted = ([], subject) if delete else (subject, [])
-    decision = next(judge_together(engine, written, deleted, stored, complete=complete, now=NOW)).decision
-    decision.facts()
-    decision.preview()
+    judged = judge_together(engine, written, deleted, stored, complete=complete, now=NOW, details=EVERY_DETAIL)
+    decision = next(judged).decision
     for crash in decision.crashes:
         raise crash.error
     return decision
+
+
+def reviews_of(request, state, engine=ENGINE):
+    """What the rules are given, for a test of what a review derives."""
+    inspection = Inspection(request, state, engine.config)
+    inspection.inspect(checklists_for(request, engine.policies, engine.config))
+    return inspection.reviews
 
 
 def found(decision):

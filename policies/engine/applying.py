@@ -13,9 +13,11 @@ from policies.engine.views import Document
 _SHARED_MAPS = ("labels", "annotations")
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _NEVER_KEPT = (_LAST_APPLIED, OVERRIDE, OVERRIDE_UNTIL)
+# The API server and controllers write these, and an apply that omits them leaves them alone.
+_SERVER_METADATA = ("creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink")
 
 
-def over_stored(stored: Manifest | None, written: Manifest, engine: Engine) -> Manifest:
+def over_stored(stored: Manifest | None, written: Manifest) -> Manifest:
     """Applying a manifest leaves the stored status and uid alone, and does not call off a deletion that has begun."""
     if stored is None:
         return written
@@ -25,7 +27,7 @@ def over_stored(stored: Manifest | None, written: Manifest, engine: Engine) -> M
     metadata = stored.document["metadata"]
     if fixed := {key: metadata[key] for key in ("uid", "deletionTimestamp") if metadata.get(key)}:
         kept["metadata"] = written.document["metadata"] | fixed
-    return Manifest(written.document | kept, engine, written.key[0]) if kept else written
+    return written.with_document(written.document | kept) if kept else written
 
 
 def with_creation_defaults(
@@ -55,7 +57,7 @@ def _filled(written: Document, created: Document, stored: Document, last_applied
     return filled
 
 
-def with_foreign_metadata(stored: Manifest | None, written: Manifest, engine: Engine) -> Manifest:
+def with_foreign_metadata(stored: Manifest | None, written: Manifest) -> Manifest:
     """What other objects see: the manifest, with the labels and annotations that others put on the stored object.
 
     The object itself is judged without them, since a key that the manifest lacks may as well have been removed.
@@ -71,7 +73,44 @@ def with_foreign_metadata(stored: Manifest | None, written: Manifest, engine: En
         foreign = {key: value for key, value in _mapping(stored.document, "metadata", name).items() if key not in own}
         if foreign:
             kept[name] = foreign | _mapping(metadata, name)
-    return Manifest(written.document | {"metadata": metadata | kept}, engine, written.key[0]) if kept else written
+    return written.with_document(written.document | {"metadata": metadata | kept}) if kept else written
+
+
+def changes_nothing(stored: Manifest, applied: Manifest, given: Manifest, base: Manifest | None) -> bool:
+    """Whether applying the `given` manifest, which leads to `applied`, leaves the stored object as it is.
+
+    A stored object has defaults that its manifest lacks. A missing key is no removal if the manifest never had it.
+    """
+    if stored.text == applied.text:
+        return True
+    old, new = _without_server_metadata(stored.document), _without_server_metadata(applied.document)
+    if old == new:
+        return True
+    earlier = base.document if base else given.with_document(_last_applied(stored)).document
+    return _bare(earlier) == _bare(given.document) and _is_part_of(new, old, stored.whole)
+
+
+def _without_server_metadata(document: Document) -> Document:
+    metadata = _mapping(document, "metadata")
+    return document | {"metadata": {key: value for key, value in metadata.items() if key not in _SERVER_METADATA}}
+
+
+def _bare(document: Document) -> Document:
+    """kubectl records an empty `annotations` where the manifest had none."""
+    return document | {"metadata": {key: value for key, value in _mapping(document, "metadata").items() if value}}
+
+
+def _is_part_of(part: Any, stored: Any, stored_is_whole: bool) -> bool:
+    if isinstance(part, dict) and isinstance(stored, dict):
+        return all(
+            _is_part_of(value, stored.get(key), stored_is_whole)
+            for key, value in part.items()
+            if stored_is_whole or key in stored
+        )
+    if isinstance(part, list) and isinstance(stored, list):
+        pairs = zip(part, stored, strict=False)
+        return len(part) == len(stored) and all(_is_part_of(*pair, stored_is_whole) for pair in pairs)
+    return bool(part == stored)
 
 
 def _last_applied(stored: Manifest) -> Document:

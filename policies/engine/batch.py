@@ -4,14 +4,20 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import msgspec
 
-from policies.engine.applying import over_stored, with_creation_defaults, with_foreign_metadata
-from policies.engine.decision import Decision
+from policies.engine.applying import changes_nothing, over_stored, with_creation_defaults, with_foreign_metadata
+from policies.engine.budget import ADMISSION_STEPS, Budget
+from policies.engine.change import Change, Write
+from policies.engine.decision import Crash, Decision, Detail
 from policies.engine.engine import Engine
-from policies.engine.kinds import Kind
+from policies.engine.forecasting import Forecast
+from policies.engine.kinds import Kind, ObjectId
 from policies.engine.manifest import Manifest
 from policies.engine.request import Request
+from policies.engine.rules import Found
 from policies.engine.state import State
 from policies.engine.views import Document
+
+_FACTS: tuple[Detail, ...] = ("facts",)
 
 
 class Judged(msgspec.Struct):
@@ -21,15 +27,142 @@ class Judged(msgspec.Struct):
     decision: Decision
 
 
+class Stored(msgspec.Struct, kw_only=True):
+    """What is known of the cluster before a change."""
+
+    manifests: Iterable[Manifest]
+    # Whether they are all the objects of the declared kinds, but for the `unreadable` ones.
+    complete: bool = True
+    unreadable: Collection[Kind] = ()
+    # Whether they are all the objects of every other kind too, as with a plain `--state`.
+    every_object: bool = False
+
+    def state(self, engine: Engine) -> State:
+        state = engine.new_state()
+        for manifest in self.manifests:
+            manifest.store(state)
+        if self.complete:
+            state.complete.update(kind for kind in engine.kinds.values() if kind not in self.unreadable)
+        state.has_every_object = self.every_object
+        return state
+
+
 def state_of(
     engine: Engine, manifests: Iterable[Manifest], complete: bool = True, unreadable: Collection[Kind] = ()
 ) -> State:
-    state = engine.new_state()
-    for manifest in manifests:
-        manifest.store(state)
-    if complete:
-        state.complete.update(kind for kind in engine.kinds.values() if kind not in unreadable)
-    return state
+    every_object = complete and not unreadable
+    return Stored(manifests=manifests, complete=complete, unreadable=unreadable, every_object=every_object).state(
+        engine
+    )
+
+
+class Batch:
+    """Manifests that are applied and deleted together. `state` is what they lead to.
+
+    Their order does not change a verdict, but of two manifests for one object the others see the later.
+    `base` are the manifests that were applied before, which show whether a missing field is being removed.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        written: Sequence[Manifest],
+        deleted: Sequence[Manifest],
+        stored: Stored,
+        now: float,
+        *,
+        base: Iterable[Manifest] = (),
+        verbose: bool = False,
+        exhaustive: bool = False,
+    ) -> None:
+        self.engine = engine
+        self.now = now
+        self._verbose = verbose
+        self._written, self._deleted = written, deleted
+        self.before = {manifest.identity: manifest for manifest in stored.manifests if manifest.key[1]}
+        self._applied = [over_stored(self.before.get(manifest.identity), manifest) for manifest in written]
+        self._after = self.before | {manifest.identity: manifest for manifest in self._applied}
+        for manifest in deleted:
+            self._after.pop(manifest.identity, None)
+        self.state = msgspec.structs.replace(stored, manifests=map(self._as_seen, self._after.values())).state(engine)
+        self._mutation_crashes = self._mutate()
+        writes = self._writes({manifest.identity: manifest for manifest in base})
+        self.change = Change(writes, self.state, engine.config, now, Budget(), exhaustive=exhaustive)
+        self.forecast = Forecast(engine.families, self.change)
+
+    def __len__(self) -> int:
+        return len(self._written) + len(self._deleted)
+
+    def judge(self, details: Collection[Detail] = _FACTS) -> Iterator[Judged]:
+        """One result for each written and then each deleted manifest."""
+        for manifest, applied, crashes in zip(self._written, self._applied, self._mutation_crashes, strict=True):
+            request = self._request(applied)
+            decision = self.engine.validate_among(request, self.forecast, details)
+            if crashes:
+                every_crash = (*decision.crashes, *crashes)
+                decision = msgspec.structs.replace(decision, crashes=every_crash, undecided=not decision.denied)
+            yield Judged(manifest, request, decision)
+        for manifest in self._deleted:
+            request = self._deletion(manifest)
+            yield Judged(manifest, request, self.engine.validate_among(request, self.forecast, details))
+
+    def judge_again(self, result: Judged, extra: Found, details: Collection[Detail] = _FACTS) -> Judged:
+        """The result with problems added that only the change as a whole shows."""
+        return Judged(
+            result.manifest, result.request, self.engine.validate_among(result.request, self.forecast, details, extra)
+        )
+
+    def _as_seen(self, manifest: Manifest) -> Manifest:
+        stored = self.before.get(manifest.identity)
+        return manifest if stored is manifest else with_foreign_metadata(stored, manifest)
+
+    def _request(self, manifest: Manifest) -> Request:
+        old = self.before.get(manifest.identity)
+        request = manifest.request("UPDATE" if old else "CREATE", "check", self.now, old)
+        request.verbose = self._verbose
+        return request
+
+    def _deletion(self, manifest: Manifest) -> Request:
+        request = manifest.request("DELETE", "check", self.now, self.before.get(manifest.identity))
+        request.verbose = self._verbose
+        return request
+
+    def _mutate(self) -> list[list[Crash]]:
+        """Give each written object what admission would, and return the bugs met on the way."""
+        engine, state = self.engine, self.state
+        kept = [
+            with_creation_defaults(self.before.get(manifest.identity), manifest, engine, state, self.now)
+            for manifest in self._applied
+        ]
+        self._replace(kept)
+        mutations = [engine.mutate(self._request(manifest), state) for manifest in self._applied]
+        self._replace([mutated.document for mutated in mutations])
+        return [mutated.crashes for mutated in mutations]
+
+    def _replace(self, documents: Sequence[Document | None]) -> None:
+        for index, document in enumerate(documents):
+            if document:
+                manifest = self._applied[index]
+                replacement = self._applied[index] = manifest.with_document(document)
+                if self._after.get(manifest.identity) is manifest:
+                    self._after[manifest.identity] = replacement
+                    self._as_seen(replacement).store(self.state)
+
+    def _writes(self, base: dict[ObjectId, Manifest]) -> Iterator[Write]:
+        """The objects that end up other than they were."""
+        given = {manifest.identity: manifest for manifest in (*self._written, *self._deleted)}
+        for identity, manifest in given.items():
+            old, new = self.before.get(identity), self._after.get(identity)
+            if not identity.name or (manifest.kind and manifest.version not in manifest.kind.versions):
+                continue
+            seen = new and self._as_seen(new)
+            if old and seen and changes_nothing(old, seen, manifest, base.get(identity)):
+                # The stored version has the API server's defaults, which the manifest lacks.
+                old.store(self.state)
+            elif seen:
+                yield Write(self._request(seen), seen.kind, identity.name, old_is_whole=old is None or old.whole)
+            elif old:
+                yield Write(self._deletion(manifest), old.kind, identity.name, old_is_whole=old.whole)
 
 
 def judge_together(
@@ -41,50 +174,30 @@ def judge_together(
     complete: bool,
     now: float,
     unreadable: Collection[Kind] = (),
+    details: Collection[Detail] = _FACTS,
 ) -> Iterator[Judged]:
-    """One result for each written and then each deleted manifest, all judged in the state that they lead to.
+    """A short way to judge a `Batch` against a state that is given in full or not at all."""
+    known = Stored(manifests=stored, complete=complete, unreadable=unreadable, every_object=complete and not unreadable)
+    return Batch(engine, written, deleted, known, now).judge(details)
 
-    Their order does not change a verdict, but of two manifests for one object the others see the later.
+
+def judge_stored(
+    engine: Engine,
+    manifests: Iterable[Manifest],
+    state: State,
+    now: float,
+    *,
+    details: Collection[Detail] = _FACTS,
+    verbose: bool = False,
+    in_server: bool = False,
+) -> Iterator[Judged]:
+    """Audit objects that the state already holds.
+
+    The server's audit shares a loop with admission, and its findings are stored where tenants read them.
     """
-    before = {manifest.identity: manifest for manifest in stored if manifest.key[1]}
-    applied = [over_stored(before.get(manifest.identity), manifest, engine) for manifest in written]
-    after = before | {manifest.identity: manifest for manifest in applied}
-    for manifest in deleted:
-        after.pop(manifest.identity, None)
-
-    def row_for(manifest: Manifest) -> Manifest:
-        return with_foreign_metadata(before.get(manifest.identity), manifest, engine)
-
-    def request_for(manifest: Manifest) -> Request:
-        old = before.get(manifest.identity)
-        return manifest.request("UPDATE" if old else "CREATE", "check", now, old)
-
-    def replace(index: int, document: Document | None) -> None:
-        if document:
-            manifest = applied[index]
-            applied[index] = Manifest(document, engine, manifest.key[0])
-            if after.get(manifest.identity) is manifest:
-                after[manifest.identity] = applied[index]
-                row_for(applied[index]).store(state)
-
-    state = state_of(engine, map(row_for, after.values()), complete, unreadable)
-    kept = [with_creation_defaults(before.get(each.identity), each, engine, state, now) for each in applied]
-    for index, document in enumerate(kept):
-        replace(index, document)
-    mutations = [engine.mutate(request_for(manifest), state) for manifest in applied]
-    for index, mutated in enumerate(mutations):
-        replace(index, mutated.document)
-    for manifest, request, mutated in zip(written, map(request_for, applied), mutations, strict=True):
-        decision = engine.validate(request, state)
-        decision.crashes += mutated.crashes
-        yield Judged(manifest, request, decision)
-    for manifest in deleted:
-        request = manifest.request("DELETE", "check", now, before.get(manifest.identity))
-        yield Judged(manifest, request, engine.validate(request, state))
-
-
-def judge_stored(engine: Engine, manifests: Iterable[Manifest], state: State, now: float) -> Iterator[Judged]:
-    """Audit objects that the state already holds."""
     for manifest in manifests:
         request = manifest.request("CREATE", "audit", now)
-        yield Judged(manifest, request, engine.validate(request, state))
+        request.verbose = verbose
+        if in_server:
+            request.published, request.budget = True, Budget(ADMISSION_STEPS)
+        yield Judged(manifest, request, engine.validate(request, state, details=details))

@@ -2,20 +2,19 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, cast
 
-from msgspec import Struct, field
+from msgspec import field
 
 from policies.engine.decoding import Walk
-from policies.engine.family import Family, Settings
+from policies.engine.family import Family
 from policies.engine.object_rules import OBJECT_RULES
-from policies.engine.rules import Rule
+from policies.engine.settings import Config, Guard, Mode, RuleException
 from policies.engine.text import did_you_mean, quoted
+from policies.engine.times import end_of
 from policies.engine.views import View
 
-Mode = Literal["deny", "warn", "off"]
-S = TypeVar("S", bound=Settings)
-T = TypeVar("T")
+__all__ = ["Config", "ConfigError", "parse_config"]
 
 # Rules that exist only in some runs (`check --crds`), so that one file can serve the server and the pipeline.
 _OPTIONAL_PREFIXES = ("schema.",)
@@ -29,6 +28,15 @@ class _Overrides(View, forbid_unknown_fields=True):
     groups: tuple[str, ...] | None = None
 
 
+class _Exception(View, forbid_unknown_fields=True):
+    rules: tuple[str, ...] = ()
+    namespaces: tuple[str, ...] | None = None
+    names: tuple[str, ...] | None = None
+    mode: str | bool = "warn"
+    until: str | None = None
+    reason: str = ""
+
+
 class _File(View, forbid_unknown_fields=True):
     # YAML reads a bare `off` as false and `on` as true.
     rules: dict[str, str | bool] = {}
@@ -36,31 +44,8 @@ class _File(View, forbid_unknown_fields=True):
     families: dict[str, Any] = {}
     overrides: _Overrides = field(default_factory=_Overrides)
     previews: bool = True
-
-
-class Config(Struct, frozen=True, kw_only=True):
-    modes: Mapping[str, Mode] = {}
-    mutations: Mapping[str, bool] = {}
-    families: Mapping[str, Settings] = {}
-    # Who may use the override annotation. None is everyone.
-    override_groups: tuple[str, ...] | None = None
-    previews: bool = True
-
-    def mode(self, rule: Rule) -> Mode:
-        return _most_specific(self.modes, rule.id, rule.default)
-
-    def mutates(self, mutation_id: str) -> bool:
-        return _most_specific(self.mutations, mutation_id, True)
-
-    def enables(self, family: Family) -> bool:
-        return family.name not in self.families or self.families[family.name].enabled
-
-    def settings(self, settings: type[S]) -> S:
-        """The section of the family that declares this type."""
-        for section in self.families.values():
-            if type(section) is settings:
-                return section
-        return settings()
+    exceptions: tuple[_Exception, ...] = ()
+    guard: Guard = field(default_factory=Guard)
 
 
 def parse_config(document: object, families: Sequence[Family]) -> Config:
@@ -88,6 +73,12 @@ def parse_config(document: object, families: Sequence[Family]) -> Config:
         *_outside("rules", modes, ("deny", "warn", "off")),
         *_outside("mutations", switches, ("on", "off")),
         *(f"families.{name}: {error}" for name, section in sections.items() for error in section.errors()),
+        *(
+            f"exceptions[{i}].{error}"
+            for i, exception in enumerate(file.exceptions)
+            for error in _exception_errors(exception, rule_ids)
+        ),
+        *(f"guard.{key}: must not be negative" for key, limit in file.guard.limits.values() if limit < 0),
     ]
     if errors:
         raise ConfigError("\n".join(errors))
@@ -97,15 +88,36 @@ def parse_config(document: object, families: Sequence[Family]) -> Config:
         families=sections,
         override_groups=file.overrides.groups,
         previews=file.previews,
+        exceptions=tuple(map(_exception, file.exceptions)),
+        guard=file.guard,
     )
 
 
-def _most_specific(settings: Mapping[str, T], name: str, default: T) -> T:
-    """An exact id beats a glob, and a longer glob beats a shorter one, so the order of keys never matters."""
-    if name in settings:
-        return settings[name]
-    matching = [glob for glob in settings if fnmatchcase(name, glob)]
-    return settings[max(matching, key=lambda glob: (len(glob), glob))] if matching else default
+def _exception_errors(exception: _Exception, rule_ids: Collection[str]) -> Iterator[str]:
+    if not exception.rules:
+        yield "rules: is required; list rule ids or globs"
+    yield from _unknown("rules", "rule", _unmatched(exception.rules, rule_ids), rule_ids)
+    if not exception.reason.strip():
+        yield "reason: is required; say why the exception exists"
+    if exception.mode not in ("warn", "off", False):
+        yield f"mode: must be warn or off, not {quoted(exception.mode)}"
+    if exception.until is not None and end_of(exception.until) is None:
+        yield f"until: {quoted(exception.until)} is not a valid time; write 2030-01-31 or 2030-01-31T18:00:00Z"
+    for key, globs in (("namespaces", exception.namespaces), ("names", exception.names)):
+        if globs == ():
+            yield f"{key}: an empty list matches nothing; leave it out to match everything"
+
+
+def _exception(written: _Exception) -> RuleException:
+    return RuleException(
+        rules=written.rules,
+        namespaces=written.namespaces or (),
+        names=written.names or (),
+        mode="warn" if written.mode == "warn" else "off",
+        until=written.until or "",
+        end=None if written.until is None else end_of(written.until),
+        reason=written.reason,
+    )
 
 
 def _unmatched(globs: Iterable[str], ids: Collection[str]) -> Iterator[str]:

@@ -1,15 +1,20 @@
 """What the engine answers."""
 
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from policies.engine.explanation import Block
 from policies.engine.findings import Finding
 from policies.engine.kinds import Ref
-from policies.engine.review import Facts, Review
+from policies.engine.predictions import Effect, Prediction
+from policies.engine.review import Facts
 from policies.engine.views import Document
 
 Verdict = Literal["allow", "warn", "deny"]
+# The parts of a decision that are worked out only on request, each named after its field.
+Detail = Literal["facts", "preview", "effects", "explanation"]
 
 
 class Crash(NamedTuple):
@@ -19,39 +24,45 @@ class Crash(NamedTuple):
     error: Exception
 
 
-class Decision(Struct, kw_only=True):
-    # One for each policy that applies. With none, the object was not judged.
-    reviews: tuple[Review[Any], ...] = ()
-    findings: list[Finding] = []
+class Decision(Struct, frozen=True, kw_only=True):
+    """A value: it stays the same whatever happens to the state afterwards."""
+
+    # Whether any policy applies to the object.
+    judged: bool = False
+    # From the object itself, because the request of a collection delete or a generated name has none.
+    name: str = ""
+    # Denials come first.
+    findings: tuple[Finding, ...] = ()
     denied: bool = False
     # Ids of the rules whose denials the override annotation lowered.
-    overridden: list[str] = []
+    overridden: tuple[str, ...] = ()
+    # Ids of the rules that would have denied, but for a mode or an exception in the configuration.
+    would_deny: tuple[str, ...] = ()
     # Rule id and reason, for each rule that reached no verdict.
-    unchecked: list[tuple[str, str]] = []
+    unchecked: tuple[tuple[str, str], ...] = ()
     # The cached objects that the denials rest on.
-    rests_on: list[Ref] = []
-    crashes: list[Crash] = []
-    # An object past a size limit is not described.
+    rests_on: tuple[Ref, ...] = ()
+    crashes: tuple[Crash, ...] = ()
+    # A rule crashed, and might have denied. A crash in a detail below leaves the verdict standing.
+    undecided: bool = False
+    # An object past a size limit gets no details.
     oversized: bool = False
+    audit_annotations: Mapping[str, str] = {}
+
+    facts: Facts = {}
+    preview: str = ""
+    # The subjects that the write reaches, also those that stay where they are.
+    effects: tuple[Effect, ...] = ()
+    explanation: tuple[Block, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
         return "deny" if self.denied else "warn" if self.findings else "allow"
 
-    def facts(self) -> Facts:
-        return {name: value for facts in self._describe("facts") for name, value in facts.items()}
-
-    def preview(self) -> str:
-        return "; ".join(self._describe("preview"))
-
-    def _describe(self, method: str) -> list[Any]:
-        parts = []
-        for review in () if self.oversized else self.reviews:
-            try:
-                parts.append(getattr(review, method)())
-            except Exception as error:
-                self.crashes.append(Crash(f"{type(review).__name__}.{method}", error))
-        return [part for part in parts if part]
+    @property
+    def predictions(self) -> list[Prediction]:
+        """Where the subjects of `effects` are after the write."""
+        return [effect.after for effect in self.effects if effect.after]
 
 
 class Mutated(Struct, kw_only=True):

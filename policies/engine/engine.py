@@ -1,38 +1,50 @@
-"""Review in, decision out. The server, the command line and the audit all come through here."""
+"""Request in, decision out. The server, the command line and the audit all come through here."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from policies.engine import patch
-from policies.engine.config import Config, ConfigError
-from policies.engine.decision import Crash, Decision, Mutated
-from policies.engine.decoding import TooManyValuesError, decode, document_of
+from policies.engine.budget import OverBudgetError
+from policies.engine.config import Config, ConfigError, parse_config
+from policies.engine.decision import Crash, Decision, Detail, Mutated
+from policies.engine.decoding import TooManyValuesError, document_of
+from policies.engine.dispatch import Checklist, checklists_for
 from policies.engine.family import Family, Policy
-from policies.engine.inspection import inspect, open_review, run
+from policies.engine.forecasting import Forecast
+from policies.engine.inspection import Inspection
 from policies.engine.kinds import Kind, Ref
-from policies.engine.object_rules import BAD_OVERRIDE, OBJECT_RULES
-from policies.engine.overrides import OVERRIDE, Override
-from policies.engine.plans import Plan, plans_for
+from policies.engine.manifest import Manifest
+from policies.engine.object_rules import OBJECT_RULES
 from policies.engine.request import Request
+from policies.engine.rules import Found
 from policies.engine.state import State
-from policies.engine.views import Object
-from policies.engine.weighing import Weighing
+from policies.engine.validation import Rulebook, Validation
+from policies.engine.views import Document
 
-# Callers choose the kinds that they ask about, so the memo of plans needs a bound.
-_MOST_PLANS = 4096
+# Callers choose the kinds that they ask about, so the memo of checklists needs a bound.
+_MOST_CHECKLISTS = 4096
 
 
 class Engine:
-    def __init__(self, families: Sequence[Family], config: Config | None = None) -> None:
-        self.config = config or Config()
+    """`config` is a parsed configuration, or the mapping that a configuration file holds."""
+
+    def __init__(self, families: Sequence[Family], config: Config | Document | None = None) -> None:
+        self.config = config if isinstance(config, Config) else parse_config(config, families)
         self.families = [family for family in families if self.config.enables(family)]
         self.policies: list[Policy] = [policy for family in self.families for policy in family.policies]
         self.kinds = _declared_kinds(self.families)
-        # Disabled families count: an override of one of their rules is no typo.
         every_rule = [*OBJECT_RULES, *(rule for f in families for policy in f.policies for rule in policy.rules)]
         self.rule_ids = frozenset(rule.id for rule in every_rule)
-        self._mode = cache(self.config.mode)
-        self._plans: dict[tuple[str, ...], tuple[Plan, ...]] = {}
+        self._checklists: dict[tuple[str, ...], tuple[Checklist, ...]] = {}
+        self._rulebook = Rulebook(
+            self.families,
+            self.config,
+            self.kinds,
+            {rule.id: rule for rule in every_rule},
+            cache(lambda rule: self.config.mode(rule.id, rule.default)),
+            self._checklists_for,
+            bool(self.config.guard.limits),
+        )
 
     @property
     def judged_kinds(self) -> list[Kind]:
@@ -40,62 +52,97 @@ class Engine:
         named = (kind for policy in self.policies for kind in policy.kinds)
         return list(dict.fromkeys(self.kinds[kind.group, kind.name] for kind in named))
 
-    def new_state(self) -> State:
-        """An empty, incomplete state with the tables and indexes that the families declare."""
-        return State(
-            (table for family in self.families for table in family.tables),
-            (index for family in self.families for index in family.indexes),
-        )
+    def new_state(self, *, watched_only: bool = False) -> State:
+        """An empty, incomplete state with the tables and indexes that the families declare.
 
-    def validate(self, request: Request, state: State, confirmed: Collection[Ref] | None = None) -> Decision:
-        """Judge a request. With `confirmed`, a denial may rest only on those objects, which were read live."""
-        decision = Decision()
-        plans = self._plans_for(request)
-        found = inspect(request, plans, state, self.config, decision)
-        if decision.reviews:
-            annotations = decision.reviews[0].obj.metadata.annotations
-        else:
-            annotations = decode(request.object, Object)[0].metadata.annotations if found and request.object else {}
-        override = Override(annotations) if OVERRIDE in annotations else None
-        if override and not request.subresource:
-            found += ((BAD_OVERRIDE, problem) for problem in override.problems(self.rule_ids))
-        if found:
-            Weighing(request, plans, state, self.config, self._mode, override, confirmed).weigh(found, decision)
-        return decision
+        The server asks for `watched_only`, which leaves out what only the command line reads.
+        """
+        tables = [table for family in self.families for table in family.tables]
+        unfilled = [table for table in tables if watched_only and not table.is_watched(self.config)]
+        state = State(tables, (index for family in self.families for index in family.indexes), unfilled)
+        if not watched_only:
+            state.objects = {}
+        return state
+
+    def state_of(self, documents: Iterable[Document]) -> State:
+        """The state of a cluster that holds these objects and no others."""
+        state = self.new_state()
+        for document in documents:
+            Manifest(document, self).store(state)
+        state.complete.update(self.kinds.values())
+        state.has_every_object = True
+        return state
+
+    def request(self, new: Document | None, old: Document | None = None, *, time: float) -> Request:
+        """The creation, update or (without `new`) deletion of an object, at `time` seconds since the epoch."""
+        stored = None if old is None else Manifest(old, self)
+        if new is not None:
+            return Manifest(new, self).request("UPDATE" if stored else "CREATE", "check", time, stored)
+        if stored is None:
+            raise ValueError("a request needs a new or an old object")
+        return stored.request("DELETE", "check", time)
+
+    def validate(
+        self,
+        request: Request,
+        state: State,
+        confirmed: Collection[Ref] | None = None,
+        *,
+        details: Collection[Detail] = ("facts", "effects"),
+    ) -> Decision:
+        """Judge a request. With `confirmed`, a denial may rest only on those objects, which were read live.
+
+        `details` names the fields of the decision to fill beyond the verdict. Each of them costs time.
+        """
+        request.budget.spent = 0
+        return Validation(self._rulebook, request, state, None).decide(confirmed, details, [])
+
+    def validate_among(
+        self, request: Request, forecast: Forecast, details: Collection[Detail], extra: Found | None = None
+    ) -> Decision:
+        """Judge one write of a larger change. `extra` is what was found in the change as a whole."""
+        return Validation(self._rulebook, request, forecast.change.state, forecast).decide(None, details, extra or [])
 
     def mutate(self, request: Request, state: State) -> Mutated:
         """The patch for a request. An object with a mistyped field gets none: validation is about to refuse it."""
         result = Mutated()
-        for plan in self._plans_for(request):
-            if plan.mutations and request.object:
+        for checklist in self._checklists_for(request):
+            if checklist.mutations and request.object:
                 try:
-                    self._mutate(plan, request, state, result)
-                except TooManyValuesError:
+                    self._mutate(checklist, request, state, result)
+                except (TooManyValuesError, OverBudgetError):
                     continue
                 except Exception as error:
-                    result.crashes.append(Crash(", ".join(mutation.id for mutation in plan.mutations), error))
+                    result.crashes.append(Crash(", ".join(mutation.id for mutation in checklist.mutations), error))
+        if len(result.patch) > 1 and result.document == document_of(request.object or b"{}"):
+            # Two families undid each other's edits, and a patch that changes nothing would still count as one.
+            return Mutated(crashes=result.crashes)
         return result
 
-    def _mutate(self, plan: Plan, request: Request, state: State, result: Mutated) -> None:
-        opened = open_review(plan, request, state, self.config)
-        if opened is None or opened[1] or run(plan.limits, opened[0], Decision()):
+    def _mutate(self, checklist: Checklist, request: Request, state: State, result: Mutated) -> None:
+        inspection = Inspection(request, state, self.config)
+        opened = inspection.open(checklist)
+        if opened is None:
             return
-        for mutation in plan.mutations:
-            for edit in mutation.mutate(opened[0]):
+        review, mistyped = opened
+        if mistyped or inspection.run(checklist.limits, review):
+            return
+        for mutation in checklist.mutations:
+            for edit in mutation.mutate(review):
                 document = result.document or document_of(request.object or b"{}")
                 if operation := patch.apply(document, edit):
                     result.document = document
                     result.patch.append(operation)
                     result.applied.append(mutation.id)
 
-    def _plans_for(self, request: Request) -> tuple[Plan, ...]:
+    def _checklists_for(self, request: Request) -> tuple[Checklist, ...]:
         key = (request.kind, request.group, request.version, request.operation, request.subresource)
-        plans = self._plans.get(key)
-        if plans is None:
-            if len(self._plans) >= _MOST_PLANS:
-                self._plans.clear()
-            plans = self._plans[key] = plans_for(request, self.policies, self.config)
-        return plans
+        checklists = self._checklists.get(key)
+        if checklists is None:
+            if len(self._checklists) >= _MOST_CHECKLISTS:
+                self._checklists.clear()
+            checklists = self._checklists[key] = checklists_for(request, self.policies, self.config)
+        return checklists
 
 
 def _declared_kinds(families: Sequence[Family]) -> dict[tuple[str, str], Kind]:

@@ -1,25 +1,18 @@
 """The one declaration from which dispatch, watches, webhook configurations, RBAC and the rule reference derive."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from policies.engine.kinds import Kind
+from policies.engine.change import Change
+from policies.engine.kinds import Kind, ObjectId
+from policies.engine.predictor import Predictor
 from policies.engine.review import Review
 from policies.engine.rules import Mutation, Rule, Rules
+from policies.engine.settings import Settings
 from policies.engine.state import Index, Table
-from policies.engine.views import Document, Object, View
-
-
-class Settings(View, forbid_unknown_fields=True):
-    """A family's section of the configuration file. Subclass it to add keys."""
-
-    enabled: bool = True
-
-    def errors(self) -> list[str]:
-        """What is wrong with the values, beyond their types."""
-        return []
+from policies.engine.views import Document, Object
 
 
 class Policy(Struct, frozen=True, kw_only=True, eq=False):
@@ -57,3 +50,7 @@ class Family(Struct, frozen=True, kw_only=True, eq=False):
     tables: Sequence[Table[Any]] = ()
     indexes: Sequence[type[Index]] = ()
     settings: type[Settings] = Settings
+    predictors: Sequence[type[Predictor]] = ()
+    # For `plan`: the stored objects whose findings a change may alter. Naming too many only costs time.
+    # Without it, every object that the family judges counts whenever an object of one of its tables changes.
+    dependents: Callable[[Change], Iterable[ObjectId]] | None = None

@@ -8,14 +8,25 @@ from msgspec import Struct
 Key = tuple[str, str]
 
 
-class Kind(Struct, frozen=True, cache_hash=True):
-    """A kind and the versions that we understand. The first one that a cluster serves is watched."""
+class Kind(Struct, frozen=True, eq=False):
+    """A kind and the versions that we understand. The first one that a cluster serves is watched.
+
+    Two declarations are equal whatever versions they list, so a plugin may declare a kind that usher knows too.
+    """
 
     group: str
     name: str
     plural: str
     versions: tuple[str, ...]
     namespaced: bool = False
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Kind):
+            return NotImplemented
+        return (self.name, self.resource, self.namespaced) == (other.name, other.resource, other.namespaced)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def api_version(self, version: str = "") -> str:
         version = version or self.versions[0]
@@ -27,11 +38,36 @@ class Kind(Struct, frozen=True, cache_hash=True):
         return f"{self.plural}.{self.group}" if self.group else self.plural
 
 
+class ObjectId(NamedTuple):
+    """One object of any kind, also of a kind that no family declares. The version plays no part."""
+
+    group: str
+    kind: str
+    namespace: str
+    name: str
+
+    @property
+    def key(self) -> Key:
+        return self.namespace, self.name
+
+    @property
+    def path(self) -> str:
+        """`Kind/name` or `Kind/namespace/name`, as the command line and JSON spell it."""
+        return f"{self.kind}/{display_name(self.key)}"
+
+    def __str__(self) -> str:
+        return f"{self.kind} {display_name(self.key)}"
+
+
 class Ref(NamedTuple):
-    """One object in the cluster."""
+    """One object of a declared kind."""
 
     kind: Kind
     key: Key
+
+    @property
+    def id(self) -> ObjectId:
+        return ObjectId(self.kind.group, self.kind.name, *self.key)
 
     def __str__(self) -> str:
         return f"{self.kind.name} {display_name(self.key)}"

@@ -1,27 +1,46 @@
 """A document from a file or a list, and the request that it stands for."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 import msgspec
 
-from policies.engine.engine import Engine
-from policies.engine.kinds import Key, Kind, Ref
-from policies.engine.request import Operation, Origin, Request, User
-from policies.engine.state import State
+from policies.engine.budget import ADMISSION_STEPS, Budget
+from policies.engine.kinds import Key, Kind, ObjectId, Ref
+from policies.engine.request import Operation, Origin, Request
+from policies.engine.state import State, StoredObject
 from policies.engine.views import Document
 
-# Group, kind, namespace and name. The version plays no part.
-Identity = tuple[str, str, str, str]
 
-_NOBODY = User()
+class DeclaresKinds(Protocol):
+    """All that a manifest needs of an engine."""
+
+    @property
+    def kinds(self) -> Mapping[tuple[str, str], Kind]: ...
 
 
 class Manifest:
-    """A document with `apiVersion` and `kind`, with its namespace as the API server would set it."""
+    """A document with `apiVersion` and `kind`, with its namespace as the API server would set it.
 
-    __slots__ = ("document", "group", "key", "kind", "kind_name", "text", "version")
+    `namespace` is for a document that names none, and is only a guess unless `namespace_given`.
+    `whole` is false for a document that lacks fields which the cluster holds, as in a snapshot.
+    """
 
-    def __init__(self, document: Document, engine: Engine, namespace: str = "default") -> None:
+    __slots__ = (
+        "_engine", "document", "group", "key", "kind", "kind_name", "namespace_assumed", "text", "version", "whole"
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        document: Document,
+        engine: DeclaresKinds,
+        namespace: str = "default",
+        *,
+        namespace_given: bool = False,
+        whole: bool = True,
+    ) -> None:
+        self._engine = engine
+        self.whole = whole
         self.group, _, self.version = str(document.get("apiVersion", "")).rpartition("/")
         self.kind_name = str(document.get("kind", ""))
         self.kind: Kind | None = engine.kinds.get((self.group, self.kind_name))
@@ -33,12 +52,19 @@ class Manifest:
         if actual != written and isinstance(given, dict | None) and isinstance(metadata.get("namespace"), str | None):
             document = {**document, "metadata": {**metadata, "namespace": actual}}
         self.key: Key = (actual, _text(metadata.get("name")))
+        self.namespace_assumed = bool(actual) and metadata.get("namespace") in (None, "") and not namespace_given
         self.document = document
         self.text = msgspec.json.encode(document)
 
     @property
-    def identity(self) -> Identity:
-        return self.group, self.kind_name, *self.key
+    def identity(self) -> ObjectId:
+        return ObjectId(self.group, self.kind_name, *self.key)
+
+    def with_document(self, document: Document) -> "Manifest":
+        """Another version of the same object."""
+        changed = Manifest(document, self._engine, self.key[0], whole=self.whole)
+        changed.namespace_assumed = self.namespace_assumed
+        return changed
 
     def request(self, operation: Operation, origin: Origin, now: float, old: "Manifest | None" = None) -> Request:
         deleting = operation == "DELETE"
@@ -52,7 +78,9 @@ class Manifest:
             operation=operation,
             origin=origin,
             time=now,
-            user=_NOBODY,
+            budget=Budget(ADMISSION_STEPS) if origin == "admission" else Budget(),
+            namespace_assumed=self.namespace_assumed and origin == "check",
+            old_namespace_assumed=old is not None and old.namespace_assumed,
             object=None if deleting else self.text,
             old_object=(old or self).text if deleting else old.text if old else None,
         )
@@ -60,6 +88,8 @@ class Manifest:
     def store(self, state: State) -> None:
         if self.kind and self.key[1]:
             state.put(Ref(self.kind, self.key), self.text)
+        if state.objects is not None and self.key[1]:
+            state.objects[self.identity] = StoredObject(self.document, self.whole)
 
 
 def _text(value: Any) -> str:

@@ -24,13 +24,27 @@ TOO_LARGE = _rule(
     f"The object nests more than {MOST_NESTING} levels deep, "
     f"or the fields that rules read hold more than {MOST_VALUES:,} values.",
 )
-BAD_OVERRIDE = _rule("object.override", "warn", "The override annotation names no rule, or its end is no time.")
+BAD_OVERRIDE = _rule(
+    "object.override",
+    "warn",
+    "The override annotation names an unknown rule, or its end is not a valid time. "
+    "The audit also reports an override that has ended or no longer lowers anything.",
+)
 APPLY_ORDER = _rule(
     "object.apply-order",
     "warn",
-    "With `check --base`: a change is valid as an end state, but is refused in whatever order its objects are applied.",
+    "With `--base`: a change is valid as an end state, but the unchanged cluster refuses one of its writes. "
+    "That stops Flux and `kubectl diff`, which dry-run every object first.",
 )
-OBJECT_RULES = (FIELD_TYPE, TOO_LARGE, BAD_OVERRIDE, APPLY_ORDER)
+TOO_WIDE = _rule(
+    "change.too-wide",
+    "deny",
+    "A write takes more clusters, NodeClaims or Nodes from one subject than `guard` in the configuration allows.",
+)
+LOSES_EVERYTHING = _rule(
+    "change.loses-everything", "warn", "An update leaves a running workload or placement on no cluster."
+)
+OBJECT_RULES = (FIELD_TYPE, TOO_LARGE, BAD_OVERRIDE, APPLY_ORDER, TOO_WIDE, LOSES_EVERYTHING)
 
 TOO_DEEP = Problem("", f"the object nests more than {MOST_NESTING} levels deep, too deep to judge; flatten it", "deep")
 TOO_MANY_VALUES = Problem("", f"the object holds more than {MOST_VALUES:,} values, too many to judge; split it")

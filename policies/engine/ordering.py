@@ -1,24 +1,23 @@
-"""Finds a change that is valid as an end state, but that admission refuses in whatever order it is applied."""
+"""Finds a change that is valid as an end state, but that admission refuses on the way there."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
-from policies.engine.batch import Judged
+from policies.engine.batch import Batch, Judged
 from policies.engine.decision import Decision
 from policies.engine.engine import Engine
 from policies.engine.findings import Finding, Problem
 from policies.engine.kinds import Ref
 from policies.engine.object_rules import APPLY_ORDER
-from policies.engine.overrides import OVERRIDE, Override
+from policies.engine.overrides import OVERRIDE
 from policies.engine.request import Request
 from policies.engine.state import State
 from policies.engine.text import listed, quoted
-from policies.engine.weighing import Weighing
 
-Change = dict[Ref, Request]
+Writes = dict[Ref, Request]
 Refused = dict[Ref, Decision]
 
 # Trying every order is exponential. A write that passes seldom blocks another, so a few fresh starts find the order.
@@ -27,40 +26,64 @@ _MOST_STARTS = 8
 _canonical = msgspec.json.Encoder(order="deterministic").encode
 
 
-class _Release(NamedTuple):
-    """An update that only drops list items which the change drops anyway."""
+class _Step(NamedTuple):
+    """A write of the first of two commits."""
 
     request: Request
+    # If it is only a part of the object's change: the list items that it drops, which the change drops anyway.
     items: list[str]
 
+    def described(self, ref: Ref) -> str:
+        if self.items:
+            return f"drop {listed(self.items, 3)} from {ref}"
+        return f"{self.request.operation.lower()} {ref}"
 
-def judge_order(engine: Engine, results: Sequence[Judged], stored: Callable[[], State]) -> None:
-    """Add a finding to each result that cannot get its turn. `stored` builds the state before the change."""
-    if engine.config.mode(APPLY_ORDER) == "off" or any(result.decision.denied for result in results):
-        return
+
+def with_apply_order(batch: Batch, results: Sequence[Judged]) -> list[Judged]:
+    """The results, with a finding on each write that the cluster refuses on the way to the end state."""
+    engine = batch.engine
+    if engine.config.mode(APPLY_ORDER.id, APPLY_ORDER.default) == "off" or any(r.decision.denied for r in results):
+        return list(results)
     by_ref = {Ref(r.manifest.kind, r.manifest.key): r for r in results if r.manifest.kind and r.manifest.key[1]}
-    change = {ref: r.request for ref, r in by_ref.items() if r.request.object != r.request.old_object}
-    if not change:
-        return
-    state = stored()
-    refused = _refused_in_any_order(engine, state, change)
+    writes = {ref: result.request for ref, result in by_ref.items() if ref.id in batch.forecast.writes}
+    if len(writes) < 2:
+        return list(results)
+    with batch.change.undone():
+        problems = _problems(engine, batch.state, writes)
+    rejudged = {
+        id(by_ref[ref]): batch.judge_again(by_ref[ref], [(APPLY_ORDER, each)]) for ref, each in problems.items()
+    }
+    return [rejudged.get(id(result), result) for result in results]
+
+
+def _problems(engine: Engine, state: State, writes: Writes) -> dict[Ref, Problem]:
+    """`state` is that before the change."""
+    at_first = {ref: engine.validate(request, state, details=()) for ref, request in writes.items()}
+    # A deployer prunes last and without a dry run, so a deletion that is refused only at first does no harm.
+    in_dry_run = {ref: each for ref, each in at_first.items() if each.denied and writes[ref].object}
+    stuck = _refused_in_any_order(engine, state, writes) if any(each.denied for each in at_first.values()) else {}
+    refused = in_dry_run | stuck
     if not refused:
-        return
+        return {}
     lists = {_denial(decision).field.partition("[")[0] for decision in refused.values()}
-    releases = {ref: release for ref in refused if (release := _release(change[ref], lists))}
-    if not _passes_after(engine, state, change, releases):
-        releases = {}
-    for ref, decision in refused.items():
-        _add(engine, state, by_ref[ref], Problem(_denial(decision).field, _advice(ref, decision, releases)))
+    blockers = {other for decision in refused.values() for other in decision.rests_on if other in writes}
+    first = {ref: _Step(writes[ref], []) for ref in blockers - refused.keys()}
+    first |= {ref: step for ref in refused if (step := _release(writes[ref], lists))}
+    if not _passes_in_two_steps(engine, state, writes, first):
+        first = {}
+    return {
+        ref: Problem(_denial(decision).field, _advice(ref, decision, first, is_stuck=ref in stuck))
+        for ref, decision in refused.items()
+    }
 
 
-def _refused_in_any_order(engine: Engine, state: State, change: Change) -> Refused:
+def _refused_in_any_order(engine: Engine, state: State, writes: Writes) -> Refused:
     """Nothing if some order passes. The state is left as it was."""
-    order = list(change)
+    order = list(writes)
     outcomes: list[Refused] = []
     for _ in range(_MOST_STARTS):
-        refused = _apply(engine, state, change, order)
-        for ref, request in change.items():
+        refused = _apply(engine, state, writes, order)
+        for ref, request in writes.items():
             state.put(ref, request.old_object)
         if not refused:
             return {}
@@ -71,7 +94,7 @@ def _refused_in_any_order(engine: Engine, state: State, change: Change) -> Refus
     return min(outcomes, key=len)
 
 
-def _apply(engine: Engine, state: State, change: Change, order: Iterable[Ref]) -> Refused:
+def _apply(engine: Engine, state: State, writes: Writes, order: Iterable[Ref]) -> Refused:
     """Write one object after another as a deployer that retries would, until none of the rest passes."""
     refused: Refused = {}
     waiting: defaultdict[Ref, list[Ref]] = defaultdict(list)
@@ -80,13 +103,13 @@ def _apply(engine: Engine, state: State, change: Change, order: Iterable[Ref]) -
         progress = False
         while queue:
             ref = queue.popleft()
-            decision = engine.validate(change[ref], state)
+            decision = engine.validate(writes[ref], state, details=())
             if decision.denied:
                 refused[ref] = decision
                 for blocker in decision.rests_on:
                     waiting[blocker].append(ref)
                 continue
-            state.put(ref, change[ref].object)
+            state.put(ref, writes[ref].object)
             progress = True
             # Retrying those that waited for it at once keeps a long chain linear.
             queue.extendleft(other for other in waiting.pop(ref, ()) if refused.pop(other, None))
@@ -96,21 +119,28 @@ def _apply(engine: Engine, state: State, change: Change, order: Iterable[Ref]) -
     return refused
 
 
-def _passes_after(engine: Engine, state: State, change: Change, releases: dict[Ref, _Release]) -> bool:
-    first = {ref: release.request for ref, release in releases.items()}
-    if not first or _refused_in_any_order(engine, state, first):
+def _passes_in_two_steps(engine: Engine, state: State, writes: Writes, steps: dict[Ref, _Step]) -> bool:
+    """Whether both commits pass, each with a dry run of all its objects against the cluster before it."""
+    first = {ref: step.request for ref, step in steps.items()}
+    if not first or not _passes(engine, state, first):
         return False
-    second = change | {ref: msgspec.structs.replace(change[ref], old_object=first[ref].object) for ref in first}
+    second = {ref: request for ref, request in writes.items() if first.get(ref) is not request}
+    second |= {ref: msgspec.structs.replace(second[ref], old_object=first[ref].object) for ref in first.keys() & second}
     with state.assuming({ref: request.object for ref, request in first.items()}):
-        return not _refused_in_any_order(engine, state, second)
+        return _passes(engine, state, second)
 
 
-def _release(request: Request, lists: Collection[str]) -> _Release | None:
+def _passes(engine: Engine, state: State, writes: Writes) -> bool:
+    dry_runs = (engine.validate(request, state, details=()) for request in writes.values() if request.object)
+    return not any(decision.denied for decision in dry_runs) and not _refused_in_any_order(engine, state, writes)
+
+
+def _release(request: Request, lists: Collection[str]) -> _Step | None:
     if not (request.object and request.old_object):
         return None
     old = msgspec.json.decode(request.old_object)
     items = list(_drop_given_up(old, msgspec.json.decode(request.object), "", lists))
-    return _Release(msgspec.structs.replace(request, object=msgspec.json.encode(old)), items) if items else None
+    return _Step(msgspec.structs.replace(request, object=msgspec.json.encode(old)), items) if items else None
 
 
 def _drop_given_up(old: Any, new: Any, path: str, lists: Collection[str]) -> Iterator[str]:
@@ -140,25 +170,15 @@ def _denial(decision: Decision) -> Finding:
     return next(finding for finding in decision.findings if finding.severity == "deny")
 
 
-def _advice(ref: Ref, refusal: Decision, releases: dict[Ref, _Release]) -> str:
+def _advice(ref: Ref, refusal: Decision, first: dict[Ref, _Step], is_stuck: bool) -> str:
     rules = ",".join(dict.fromkeys(finding.rule for finding in refusal.findings if finding.severity == "deny"))
-    blockers = dict.fromkeys(refusal.rests_on)
-    waits = f" until {listed([str(blocker) for blocker in blockers], 2)} changes" if blockers else ""
-    involved = [other for other in dict.fromkeys((ref, *blockers)) if other in releases] or list(releases)
-    if involved:
-        drops = listed([f"{listed(releases[other].items, 3)} from {other}" for other in involved], 3)
-        steps = f"first drop only {drops}, then apply this change"
+    waits = f" until {listed([str(blocker) for blocker in refusal.rests_on], 2)} changes" if refusal.rests_on else ""
+    if is_stuck:
+        fault = f"no order of applying passes, as {rules} refuses this{waits}"
     else:
-        steps = (
-            f'first annotate the object with {OVERRIDE}: "{rules}" and apply this change, then remove the annotation'
-        )
-    return f"no order of applying passes, as {rules} refuses this{waits}; take two steps: {steps}"
-
-
-def _add(engine: Engine, state: State, result: Judged, problem: Problem) -> None:
-    decision, weighed = result.decision, Decision()
-    annotations = decision.reviews[0].obj.metadata.annotations if decision.reviews else {}
-    weighing = Weighing(result.request, (), state, engine.config, engine.config.mode, Override(annotations), ())
-    weighing.weigh([(APPLY_ORDER, problem)], weighed)
-    decision.findings = weighed.findings + decision.findings
-    decision.denied = weighed.denied
+        fault = f"{rules} refuses this{waits}, which stops Flux and kubectl diff: they dry-run every object first"
+    involved = [other for other in dict.fromkeys((ref, *refusal.rests_on)) if other in first] or list(first)
+    if not involved:
+        return f'{fault}; annotate the object with {OVERRIDE}: "{rules}" for this change, and remove that afterwards'
+    steps = listed([first[other].described(other) for other in involved], 3)
+    return f"{fault}; make two commits: first only {steps}, then apply the rest"

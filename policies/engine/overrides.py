@@ -1,12 +1,12 @@
 """The override annotation, which lowers the named denials to warnings on one object."""
 
 from collections.abc import Collection, Mapping
-from datetime import datetime
 
 from policies.engine.findings import Problem, Problems
 from policies.engine.request import Request
 from policies.engine.rules import Rule
 from policies.engine.text import did_you_mean, listed, quoted
+from policies.engine.times import timestamp
 
 OVERRIDE = "kube-usher/override"
 OVERRIDE_UNTIL = "kube-usher/override-until"
@@ -15,12 +15,12 @@ OVERRIDE_UNTIL = "kube-usher/override-until"
 _MOST_REPORTED = 20
 
 
-class Override:
+class OverrideAnnotation:
     def __init__(self, annotations: Mapping[str, str]) -> None:
         names = (name.strip() for name in annotations.get(OVERRIDE, "").split(","))
         self.rule_ids = dict.fromkeys(name for name in names if name)
         self._until = annotations.get(OVERRIDE_UNTIL)
-        self._end = float("inf") if self._until is None else _timestamp(self._until)
+        self._end = float("inf") if self._until is None else timestamp(self._until)
 
     def in_force(self, now: float) -> bool:
         return self._end is not None and now < self._end
@@ -30,7 +30,9 @@ class Override:
         if not rule.overridable:
             return "this rule cannot be overridden"
         if not self.in_force(request.time):
-            return f"{OVERRIDE_UNTIL} is no time" if self._end is None else f"the override ended at {self._until}"
+            return (
+                f"{OVERRIDE_UNTIL} is not a valid time" if self._end is None else f"the override ended at {self._until}"
+            )
         # Only admission knows the writer.
         if groups is not None and request.origin == "admission" and set(groups).isdisjoint(request.user.groups):
             return f"only members of {listed(groups)} may override" if groups else "overrides are turned off"
@@ -41,14 +43,15 @@ class Override:
             message = f"there is no rule {quoted(name)}, so this overrides nothing{did_you_mean(name, known)}"
             yield Problem(f"metadata.annotations[{OVERRIDE}]", message, name)
         if self._end is None:
-            message = f"{quoted(self._until)} is no time, so the override is ignored; write it as 2030-01-31T18:00:00Z"
+            advice = "write it as 2030-01-31T18:00:00Z"
+            message = f"{quoted(self._until)} is not a valid time, so the override is ignored; {advice}"
             yield Problem(f"metadata.annotations[{OVERRIDE_UNTIL}]", message, self._until)
 
-
-def _timestamp(text: str) -> float | None:
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        return None
-    # A time without a zone would end at different moments on a laptop and on the server.
-    return moment.timestamp() if moment.tzinfo else None
+    def leftovers(self, now: float, idle: Collection[str]) -> Problems:
+        """For the audit. `idle` are the named rules that deny nothing on this object today."""
+        field = f"metadata.annotations[{OVERRIDE}]"
+        if self._end is not None and not self.in_force(now):
+            yield Problem(field, f"the override ended at {self._until}; remove it, or set a later end")
+        elif idle:
+            advice = "remove it, so that it cannot hide a later fault"
+            yield Problem(field, f"the override of {listed(idle)} no longer lowers anything; {advice}")

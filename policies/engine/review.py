@@ -1,42 +1,22 @@
 """What a rule is given."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, Generic, TypeVar
 
 from policies.engine.decoding import document_of
 from policies.engine.explanation import Block
 from policies.engine.kinds import Key
+from policies.engine.lazy import lazy
+from policies.engine.predictions import Effect, Prediction
 from policies.engine.request import Request
+from policies.engine.settings import Config
 from policies.engine.state import State
+from policies.engine.text import listed
 from policies.engine.views import Document, Object
-
-if TYPE_CHECKING:
-    from policies.engine.config import Config
 
 V_co = TypeVar("V_co", bound=Object, covariant=True)
 
 Facts = dict[str, Any]
-
-if TYPE_CHECKING:
-    from functools import cached_property as lazy
-else:
-
-    class lazy:  # noqa: N801
-        """`functools.cached_property` without the lock that it takes in Python 3.11, which costs more than a rule."""
-
-        def __init__(self, compute: Callable[[Any], Any]) -> None:
-            self._compute = compute
-            self._name = compute.__name__
-            self.__doc__ = compute.__doc__
-
-        def __get__(self, instance: object, owner: type | None = None) -> Any:
-            if instance is None:
-                return self
-            value = instance.__dict__[self._name] = self._compute(instance)
-            return value
-
-
-__all__ = ["Facts", "Review", "lazy"]
 
 
 class Review(Generic[V_co]):
@@ -46,13 +26,16 @@ class Review(Generic[V_co]):
     hold some version of the object itself, so rules ignore the row at `key` and use `obj` in its place.
     """
 
+    # The engine sets this on each review of a write.
+    find_effects: Callable[[], Sequence[Effect]] | None = None
+
     def __init__(
         self,
         request: Request,
         obj: V_co,
         old: V_co | None,
         state: State,
-        config: "Config",
+        config: Config,
         earlier: "tuple[Review[Any], ...]" = (),
     ) -> None:
         self.request = request
@@ -85,6 +68,15 @@ class Review(Generic[V_co]):
         """The facts of the policies that ran before this one. The built-in ones run first."""
         return {name: value for review in self._earlier for name, value in review.facts().items()}
 
+    @lazy
+    def effects(self) -> Sequence[Effect]:
+        """What this write moves, as `usher plan` lists it. It is costly, and empty in an audit."""
+        return [effect for effect in self.find_effects() if effect.moves] if self.find_effects else ()
+
+    def listed(self, names: Collection[str], most: int = 5) -> str:
+        """`a, b, c and 4 more`, or with `--verbose` all of them."""
+        return listed(names, len(names) if self.request.verbose else most)
+
     def applies(self) -> bool:
         """False for an object that is none of this policy's business: it gets no finding and no patch."""
         return True
@@ -93,9 +85,27 @@ class Review(Generic[V_co]):
         """Derived values, as JSON. One that the state is too incomplete to give is left out."""
         return {}
 
+    def predictions(self) -> Iterable[Prediction]:
+        """What the object does in this state. The engine compares the old version's with the new one's.
+
+        Where the answer depends on history, or on objects that no policy judges, write a `Predictor` instead.
+        """
+        return ()
+
+    def may_lose_everything(self) -> bool:
+        """Whether this update could leave a workload on no cluster, judging by what the rules have worked out.
+
+        Without a guard, a real write at admission is predicted only if this is true.
+        """
+        return False
+
     def preview(self) -> str | None:
-        """One line on what the object will do, for a server-side dry run."""
+        """What a server-side dry run should say beyond the predictions, in one line."""
         return None
+
+    def audit_annotations(self) -> dict[str, str]:
+        """Keys and values for the API server's audit log."""
+        return {}
 
     def explain(self) -> Iterable[Block]:
         return ()

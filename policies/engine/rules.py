@@ -33,8 +33,12 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
     # It restates a schema: its finding is dropped where another rule already denies that field.
     restates_schema: bool = False
     overridable: bool = True
-    # On UPDATE, a denial that the old object earns too is only a warning. For a terminating object it always is.
-    forgives_old: bool = True
+    # On UPDATE, a fault that the old object has too is only a warning. For a terminating object it always is.
+    ratchets: bool = True
+
+
+# What the rules found in one request, before modes and overrides apply.
+Found = list[tuple[Rule, Problem]]
 
 
 class Mutation(Struct, frozen=True, kw_only=True, eq=False):

@@ -1,12 +1,13 @@
 """What is known of the cluster: slim rows by table, the indexes that follow them, and how far they can be trusted."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from policies.engine.decoding import decode
-from policies.engine.kinds import Key, Kind, Ref
-from policies.engine.views import Json
+from policies.engine.kinds import Key, Kind, ObjectId, Ref
+from policies.engine.settings import Config
+from policies.engine.views import Document, Json
 
 Row = TypeVar("Row")
 V = TypeVar("V")
@@ -22,6 +23,10 @@ class Table(Generic[Row]):
     `keep` runs once per event, so parsing belongs there. It returns None for an object of no interest. Rows are
     compared with `==` and never changed, so an event that changes no kept field costs the indexes nothing.
     With `only_with`, the kind is watched only in clusters that serve that other kind.
+
+    `watched` says whether the server fills the table, outright or by the configuration. The command line always does.
+    With `optional`, a replica that may not list the kind still becomes ready, and rules that need it go unchecked.
+    A kind that is new in a release must be optional, because the RBAC of an upgraded installation may lack it.
     """
 
     def __init__(
@@ -32,15 +37,32 @@ class Table(Generic[Row]):
         *,
         metadata_only: bool = False,
         only_with: Kind | None = None,
+        watched: bool | Callable[[Config], bool] = True,
+        optional: bool = False,
     ) -> None:
         self.kind = kind
         self.metadata_only = metadata_only
         self.only_with = only_with
-        self._view = view
+        self.optional = optional
+        self.view = view
         self._keep = keep
+        self._watched = watched
+
+    def is_watched(self, config: Config) -> bool:
+        return self._watched(config) if callable(self._watched) else self._watched
 
     def row(self, text: Json) -> Row | None:
-        return self._keep(decode(text, self._view)[0])
+        return self._keep(decode(text, self.view)[0])
+
+
+class StoredObject(NamedTuple):
+    document: Document
+    # False if fields are missing that the cluster holds, as in a snapshot.
+    whole: bool = True
+
+
+# A table, a key in it, and the row to hold there. None stands for no row.
+RowEdit = tuple[Table[Any], Key, Any]
 
 
 class Index:
@@ -51,12 +73,23 @@ class Index:
 
 
 class State:
-    def __init__(self, tables: Iterable[Table[Any]], indexes: Iterable[type[Index]] = ()) -> None:
+    def __init__(
+        self, tables: Iterable[Table[Any]], indexes: Iterable[type[Index]] = (), unfilled: Collection[Table[Any]] = ()
+    ) -> None:
+        """The `unfilled` tables can be read, but stay empty: the server does not watch them."""
         self._rows: dict[Table[Any], dict[Key, Any]] = {table: {} for table in tables}
         self._followers: dict[Table[Any], list[Follower[Any]]] = {table: [] for table in self._rows}
+        self._subscribers: dict[Table[Any], list[Follower[Any]]] = {table: [] for table in self._rows}
         self.tables: dict[Kind, list[Table[Any]]] = {}
         for table in self._rows:
-            self.tables.setdefault(table.kind, []).append(table)
+            if table not in unfilled:
+                self.tables.setdefault(table.kind, []).append(table)
+        # True while rows are only assumed. What an index learns then must not leave the engine.
+        self.is_hypothetical = False
+        # Every object that the command line was given, of whatever kind. The server keeps only rows, and has None.
+        self.objects: dict[ObjectId, StoredObject] | None = None
+        # Whether `objects` is all that the cluster holds, also of kinds that no family declares.
+        self.has_every_object = False
         # Kinds of which every object is known, so that absence means something.
         self.complete: set[Kind] = set()
         # Kinds whose watch has been out of touch for too long to deny on.
@@ -76,8 +109,16 @@ class State:
         return found
 
     def follow(self, table: Table[Row], follower: Follower[Row]) -> None:
-        """Call `follower` after each later change to a row of `table`."""
+        """For indexes: call `follower` after each later change to a row of `table`, assumed ones too."""
         self._followers[table].append(follower)
+
+    def subscribe(self, table: Table[Row], subscriber: Follower[Row]) -> None:
+        """For whatever acts on the world: call `subscriber` after each real change, once the indexes are current."""
+        self._subscribers[table].append(subscriber)
+
+    def knows(self, table: Table[Any]) -> bool:
+        """Whether the table is filled and complete. Its kind may be complete through another table alone."""
+        return table.kind in self.complete and table in self.tables.get(table.kind, ()) and table not in self.idle
 
     def is_complete(self, *kinds: Kind) -> bool:
         return self.complete.issuperset(kinds)
@@ -94,24 +135,37 @@ class State:
 
     def put(self, ref: Ref, text: Json | None) -> None:
         """Store an object, or with None forget it."""
-        for table in self.tables.get(ref.kind, ()):
-            self._set(table, ref.key, None if text is None or table in self.idle else table.row(text))
+        for table, key, row in self.rows_of(ref, text):
+            self._set(table, key, row)
 
-    @contextmanager
-    def assuming(self, objects: Mapping[Ref, Json | None]) -> Iterator[None]:
-        """Hold these versions for the length of a block, which must not await: only a watch knows the true order."""
-        before = [
-            (table, ref.key, self._rows[table].get(ref.key))
-            for ref in objects
+    def rows_of(self, ref: Ref, text: Json | None) -> list[RowEdit]:
+        """What each table would keep of an object."""
+        return [
+            (table, ref.key, None if text is None or table in self.idle else table.row(text))
             for table in self.tables.get(ref.kind, ())
         ]
+
+    def assuming(self, objects: Mapping[Ref, Json | None]) -> AbstractContextManager[None]:
+        """Hold these versions for the length of a block, which must not await: only a watch knows the true order.
+
+        Indexes follow the assumption and its end. Subscribers hear of neither.
+        """
+        return self.assuming_rows([edit for ref, text in objects.items() for edit in self.rows_of(ref, text)])
+
+    @contextmanager
+    def assuming_rows(self, edits: Collection[RowEdit]) -> Iterator[None]:
+        before = [(table, key, self._rows[table].get(key)) for table, key, _ in edits]
+        was_hypothetical, self.is_hypothetical = self.is_hypothetical, True
         try:
-            for ref, text in objects.items():
-                self.put(ref, text)
+            for table, key, row in edits:
+                self._set(table, key, row)
             yield
         finally:
-            for table, key, row in before:
-                self._set(table, key, row)
+            try:
+                for table, key, row in before:
+                    self._set(table, key, row)
+            finally:
+                self.is_hypothetical = was_hypothetical
 
     def _set(self, table: Table[Row], key: Key, row: Row | None) -> None:
         rows = self._rows[table]
@@ -124,3 +178,6 @@ class State:
             rows[key] = row
         for follower in self._followers[table]:
             follower(key, old, row)
+        if not self.is_hypothetical:
+            for subscriber in self._subscribers[table]:
+                subscriber(key, old, row)

@@ -6,9 +6,8 @@ from itertools import islice
 import msgspec
 
 from policies.engine import Kind, Problem, Problems, Ref, Rules, Unchecked
-from policies.engine.decision import Decision
-from policies.engine.inspection import inspect
-from policies.engine.plans import plans_for
+from policies.engine.dispatch import checklists_for
+from policies.engine.inspection import Inspection
 from policies.engine.text import listed
 from policies.kaito.class_list import DeclaredClass
 from policies.kaito.controller import CLASS_GROUP, CLASS_KIND, CLASSES, PROVISIONER, Controller
@@ -159,13 +158,13 @@ def _judge_class(
         object=msgspec.json.encode(declared.document(kind)),
         old_object=None,
     )
-    decision = Decision()
-    found = inspect(request, plans_for(request, CLASS_POLICIES, review.config), review.state, review.config, decision)
-    for crash in decision.crashes:
+    inspection = Inspection(request, review.state, review.config)
+    found = inspection.inspect(checklists_for(request, CLASS_POLICIES, review.config))
+    for crash in inspection.crashes:
         raise crash.error
-    yield from (Unchecked(reason) for _, reason in decision.unchecked)
+    yield from (Unchecked(reason) for _, reason in inspection.unchecked)
     for rule, problem in found:
-        if (mode := review.config.mode(rule)) != "off":
+        if (mode := review.config.mode(rule.id, rule.default)) != "off":
             detail = f"{problem.field}: {problem.message}" if _may_quote_classes(controller) else rule.summary
             yield Problem(
                 controller.field(CLASSES),

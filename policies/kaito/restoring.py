@@ -5,7 +5,7 @@ from datetime import datetime
 
 from policies.engine import Ref, State
 from policies.engine.config import Config
-from policies.engine.overrides import Override
+from policies.engine.overrides import OverrideAnnotation
 from policies.engine.rules import Rule
 from policies.engine.views import Document
 from policies.kaito import class_rules
@@ -34,7 +34,7 @@ def restoration(ref: Ref, last_row: ClassRow | None, state: State, config: Confi
         return None
     overridden = _overridden(last_row, config, now) if last_row else ()
     protecting = _protecting_rules(ref, last_row.labels if last_row else {}, state)
-    if not any(config.mode(rule) == "deny" and rule.id not in overridden for rule in protecting):
+    if not any(config.mode(rule.id, rule.default) == "deny" and rule.id not in overridden for rule in protecting):
         return None
     if last_row is None:
         return _as_declared(ref, state)
@@ -75,7 +75,7 @@ def _protecting_rules(ref: Ref, labels: Mapping[str, str], state: State) -> Iter
 
 def _overridden(row: ClassRow, config: Config, now: float) -> tuple[str, ...]:
     """A finalizer can hold a class past the end of its override, so the time of the deletion counts."""
-    override = Override(row.annotations)
+    override = OverrideAnnotation(row.annotations)
     deleted_at = min(now, _seconds(row.deletion_timestamp) or now)
     return tuple(override.rule_ids) if config.override_groups != () and override.in_force(deleted_at) else ()
 

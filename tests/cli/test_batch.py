@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from policies.engine import Family, Object, Table
-from policies.engine.batch import judge_together
+from policies.engine.batch import Batch, Stored
 from policies.engine.manifest import Manifest
 from policies.engine.overrides import OVERRIDE
 from tests.cli.shelves import FAMILY, SHELF, SHELVES, shelf
@@ -15,9 +15,13 @@ ENGINE = engine_with(families=[FAMILY, Family(name="metadata", policies=[], tabl
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
-def judged(written, stored=(), **options):
+def batch_of(written, stored=(), **options):
     written, stored = ([Manifest(document, ENGINE) for document in side] for side in (written, stored))
-    return list(judge_together(ENGINE, written, [], stored, complete=True, now=NOW, **options))
+    return Batch(ENGINE, written, [], Stored(manifests=stored, **options), NOW)
+
+
+def judged(written, stored=(), **options):
+    return list(batch_of(written, stored, **options).judge())
 
 
 def test_an_update_keeps_the_stored_status_and_a_deletion_that_has_begun():
@@ -29,8 +33,7 @@ def test_an_update_keeps_the_stored_status_and_a_deletion_that_has_begun():
 
 
 def test_other_objects_see_the_last_copy_after_its_mutation():
-    first, *_ = judged([shelf("b", "x"), shelf("b", "z", wood="ash"), shelf("c", "w")])
-    rows = first.decision.reviews[0].state.rows(SHELVES)
+    rows = batch_of([shelf("b", "x"), shelf("b", "z", wood="ash"), shelf("c", "w")]).state.rows(SHELVES)
     assert {name: row.wood for (_, name), row in rows.items()} == {"b": "ash", "c": "oak"}
 
 
@@ -40,7 +43,7 @@ def test_an_object_without_a_name_is_always_new():
 
 def test_nothing_is_concluded_from_the_absence_of_an_unreadable_kind():
     decision = judged([shelf("a", "x", standsOn="gone")], unreadable=[SHELF])[0].decision
-    assert (decision.findings, [rule for rule, _ in decision.unchecked]) == ([], ["shelf.floating"])
+    assert (decision.findings, [rule for rule, _ in decision.unchecked]) == ((), ["shelf.floating"])
 
 
 @pytest.mark.parametrize(
@@ -57,9 +60,10 @@ def test_nothing_is_concluded_from_the_absence_of_an_unreadable_kind():
 )
 def test_an_update_keeps_what_a_mutation_wrote_on_creation(written, stored, last_applied, wood):
     old = shelf("a", "x", wood=stored, annotations=last_applied and {LAST_APPLIED: last_applied})
-    (result,) = judged([shelf("a", "x", **written)], [old])
+    batch = batch_of([shelf("a", "x", **written)], [old])
+    (result,) = batch.judge()
     assert msgspec.json.decode(result.request.object)["spec"].get("wood") == wood
-    assert result.decision.reviews[0].state.rows(SHELVES)["default", "a"].wood == (wood or "")
+    assert batch.state.rows(SHELVES)["default", "a"].wood == (wood or "")
 
 
 MINE = {"metadata": {"labels": {"mine": "1"}, "annotations": {"mine": "1"}}}
@@ -77,8 +81,9 @@ def test_only_the_state_keeps_the_metadata_that_others_wrote(uid, last_applied, 
     both = {"mine": "1", "theirs": "1"}
     old = shelf("a", "x", annotations=both | last_applied | {OVERRIDE: "shelf.empty"})
     old["metadata"] |= {"uid": uid, "labels": both, "finalizers": ["example.com/dust"]}
-    (result,) = judged([shelf("a")], [old])
+    batch = batch_of([shelf("a")], [old])
+    (result,) = batch.judge()
     sent = msgspec.json.decode(result.request.object)["metadata"]
     assert sent == {"name": "a", "namespace": "default"} | ({"uid": uid} if uid else {})
-    row = result.decision.reviews[0].state.rows(METADATA)["default", "a"]
+    row = batch.state.rows(METADATA)["default", "a"]
     assert (set(row.labels), set(row.annotations), result.decision.denied) == (labels, annotations, True)

@@ -1,16 +1,15 @@
-from itertools import permutations
-
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from policies.engine.batch import judge_together
+from policies.engine.batch import Batch, Stored
 from policies.engine.manifest import Manifest
-from policies.engine.ordering import judge_order
+from policies.engine.ordering import with_apply_order
 from tests.cli.shelves import shelf
-from tests.support import ENGINE, NOW, judge, state_with
+from tests.support import ENGINE, NOW, judge
 
 RULE = "object.apply-order"
+OVERRIDDEN = {"kube-usher/override": "shelf.taken"}
 BEFORE = [shelf("a", "a1", "one"), shelf("b", "b1", "two")]
 SWAPPED = [shelf("a", "a1", "two"), shelf("b", "b1", "one")]
 
@@ -31,8 +30,8 @@ def test_a_swap_is_warned_of_with_its_two_steps(change):
         "b": ("warn", "spec.books[1]"),
     }
     assert found["a"]["message"].endswith(
-        'first drop only spec.books[1] ("one") from Shelf default/a, spec.books[1] ("two") from Shelf default/b, '
-        "then apply this change"
+        'first only drop spec.books[1] ("one") from Shelf default/a, drop spec.books[1] ("two") from Shelf default/b, '
+        "then apply the rest"
     )
 
 
@@ -43,14 +42,25 @@ def test_a_first_step_that_would_be_refused_is_not_advised(change):
 
 
 @pytest.mark.parametrize(
+    ("after", "first_commit"),
+    [
+        pytest.param([shelf("a", "a1", "one", "two"), shelf("b", "b1")], "update Shelf default/b", id="a move"),
+        pytest.param([shelf("a", "a1", "one", "two")], "delete Shelf default/b", id="a move from a deleted object"),
+    ],
+)
+def test_a_write_that_only_the_dry_run_refuses_is_warned_of(change, after, first_commit):
+    (finding,) = change(BEFORE, after).values()
+    assert f"first only {first_commit}" in finding["message"]
+
+
+@pytest.mark.parametrize(
     "after",
     [
         pytest.param(BEFORE, id="no change"),
-        pytest.param([shelf("a", "a1", "one", "two"), shelf("b", "b1")], id="a move"),
-        pytest.param([shelf("a", "a1", "one", "two")], id="a move from a deleted object"),
+        pytest.param([shelf("a", "a1", "one", "three"), shelf("b", "b1")], id="independent edits"),
         pytest.param([*SWAPPED, shelf("c")], id="the end state is denied"),
         pytest.param(
-            [shelf("a", "two", annotations={"kube-usher/override": "shelf.taken"}), SWAPPED[1]], id="override"
+            [shelf("a", "two", annotations=OVERRIDDEN), shelf("b", "one", annotations=OVERRIDDEN)], id="override"
         ),
     ],
 )
@@ -93,21 +103,12 @@ def forests(draw):
     return {name: hypernode(name, [child for child in "abcd" if parents[child] == name]) for name in "abcd"}
 
 
-def passes_in_order(before, after, order):
-    current = dict(before)
-    for name in order:
-        if judge(after[name], current.values(), old=current[name]).denied:
-            return False
-        current[name] = after[name]
-    return True
-
-
 @settings(max_examples=150)
 @given(forests(), forests())
-def test_it_warns_exactly_when_no_permutation_passes(before, after):
+def test_it_warns_of_exactly_the_writes_that_a_dry_run_against_the_unchanged_cluster_refuses(before, after):
     assume(before != after)
     stored, written = ([Manifest(document, ENGINE) for document in side.values()] for side in (before, after))
-    results = list(judge_together(ENGINE, written, [], stored, complete=True, now=NOW))
-    judge_order(ENGINE, results, lambda: state_with(before.values()))
-    warned = any(finding.rule == RULE for result in results for finding in result.decision.findings)
-    assert warned != any(passes_in_order(before, after, order) for order in permutations(after))
+    batch = Batch(ENGINE, written, [], Stored(manifests=stored), NOW)
+    results = with_apply_order(batch, list(batch.judge()))
+    warned = {result.decision.name for result in results if RULE in (each.rule for each in result.decision.findings)}
+    assert warned == {name for name in after if judge(after[name], before.values(), old=before[name]).denied}

@@ -92,7 +92,7 @@ def test_colour_is_for_a_terminal_that_wants_it(write, command):
 
 def test_a_long_run_shows_progress_on_a_terminal_only(write):
     arguments = [
-        *after("from webhook.cli import terminal; terminal.PATIENCE = -1"),
+        *after("from webhook.cli.output import terminal; terminal.PATIENCE = -1"),
         "check",
         write("a.yaml", LOOP, LOOP),
     ]

@@ -12,8 +12,8 @@ def policy_engine(*documents, config=None, families=FAMILIES, clock=time.thread_
 
 def decide(engine, document, **options):
     """Validate on an empty state, by default at admission."""
-    decision = engine.validate(request_for(document, engine=engine, **options), engine.new_state())
-    assert decision.crashes == []
+    decision = engine.validate(request_for(document, engine=engine, **options), engine.new_state(), details=())
+    assert decision.crashes == ()
     return decision
 
 

@@ -93,7 +93,7 @@ def test_subresources(resources, subresource, denied):
 
 
 def test_policies_cannot_block_their_own_repair():
-    assert not decide(policy_engine(policy("false", rules=[rule("*", group="*")])), policy("true")).reviews
+    assert not decide(policy_engine(policy("false", rules=[rule("*", group="*")])), policy("true")).judged
 
 
 @pytest.mark.parametrize(

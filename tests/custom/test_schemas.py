@@ -92,13 +92,13 @@ TIMES = {"type": "object", "additionalProperties": {"type": "string", "format": 
 )
 def test_what_cannot_be_evaluated_is_neither_passed_nor_denied(schema, value, rule):
     decision = judge(widget(extra=value), engine=schema_engine(with_field(schema)))
-    assert (decision.findings, [rule_id for rule_id, _ in decision.unchecked]) == ([], [f"schema.{rule}"])
+    assert (decision.findings, [rule_id for rule_id, _ in decision.unchecked]) == ((), [f"schema.{rule}"])
 
 
 def test_transitions_across_versions_go_unchecked():
     old = widget(zones=["a"]) | {"apiVersion": "example.com/v1alpha1"}
     decision = judge(widget(zones=["b"]), old=old, engine=ENGINE)
-    assert (decision.findings, [rule_id for rule_id, _ in decision.unchecked]) == ([], ["schema.transition"])
+    assert (decision.findings, [rule_id for rule_id, _ in decision.unchecked]) == ((), ["schema.transition"])
 
 
 def test_without_cel_the_rest_is_still_checked(monkeypatch):
@@ -124,7 +124,7 @@ def test_defaults_keep_unknown_fields_and_status_and_leave_the_input_alone():
 def test_other_kinds_are_left_alone():
     other = widget(replicas=None) | {"kind": "Gadget"}
     assert CRDS.with_defaults(other) == other
-    assert not judge(other, engine=ENGINE).reviews
+    assert not judge(other, engine=ENGINE).judged
 
 
 FIELDS = root_of(DEFINITION)["properties"]["spec"]["properties"]

@@ -37,7 +37,7 @@ def test_examples_fit_their_schemas(crds):
         for path in UPSTREAM.glob("*/examples/**/*.yaml")
         for document in documents_in(path)
     ]
-    assert any(decision.reviews for decision in decisions)
+    assert any(decision.judged for decision in decisions)
     assert [remark for decision in decisions for remark in (*decision.findings, *decision.unchecked)] == []
 
 

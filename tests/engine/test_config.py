@@ -28,7 +28,7 @@ def test_a_mistake_is_named_with_the_nearest_right_word(config, fragments):
 
 def test_a_family_that_is_off_judges_and_watches_nothing():
     engine = engine_with({"families": {"shop": {"enabled": False}}, "rules": {"shop.rotten": "deny"}}, [shop()])
-    assert judge(cart("rotten"), engine=engine).reviews == ()
+    assert not judge(cart("rotten"), engine=engine).judged
     assert engine.new_state().tables == {}
 
 

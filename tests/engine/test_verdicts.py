@@ -26,7 +26,7 @@ def test_all_findings_come_together_with_denials_first():
         ("shop.rotten", "spec.items[2]"),
         ("shop.missing", "spec.items[0]"),
     ]
-    assert decision.facts() == {"count": 3}
+    assert decision.facts == {"count": 3}
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_an_update_is_denied_only_for_what_it_adds(old, new, expected):
 def test_an_override_lowers_the_rules_that_it_names_until_it_ends(annotations, expected):
     decision = judge(cart("rotten", annotations=annotations), engine=engine())
     assert [(severity, rule) for severity, rule, _ in found(decision)] == expected
-    assert decision.overridden == ([] if decision.denied else ["shop.rotten"])
+    assert list(decision.overridden) == ([] if decision.denied else ["shop.rotten"])
 
 
 @pytest.mark.parametrize(("groups", "denied"), [(("sre", "staff"), False), (("staff",), True)])
@@ -122,7 +122,7 @@ def test_a_duplicate_create_is_left_to_the_api_server(stored, confirmed, denied)
     sparing = engine(spare_duplicates=True)
     decision = sparing.validate(request_for(cart("rotten"), engine=sparing), state_with(stored, sparing), confirmed)
     assert decision.denied == denied
-    assert decision.rests_on == [Ref(CART, ("", "mine"))] * denied
+    assert list(decision.rests_on) == [Ref(CART, ("", "mine"))] * denied
 
 
 def test_every_wrong_type_is_a_finding_and_the_rest_is_still_judged():
@@ -142,11 +142,11 @@ def test_null_reads_as_absent():
 def test_an_object_that_is_not_ours_gets_nothing():
     foreign = cart("rotten", size="big") | {"metadata": {"name": "x", "labels": {"foreign": ""}}}
     decision = judge(foreign, engine=engine())
-    assert (decision.reviews, decision.findings) == ((), [])
+    assert (decision.judged, decision.findings) == (False, ())
 
 
 def test_a_version_that_we_do_not_know_is_not_judged():
-    assert judge(cart("rotten") | {"apiVersion": "shop.example/v2"}, engine=engine()).reviews == ()
+    assert not judge(cart("rotten") | {"apiVersion": "shop.example/v2"}, engine=engine()).judged
 
 
 def test_a_bug_in_one_rule_does_not_stop_the_others():
@@ -157,7 +157,7 @@ def test_a_bug_in_one_rule_does_not_stop_the_others():
 
 def test_past_a_limit_nothing_else_runs():
     decision = judge(cart("rotten", "b", "c"), engine=engine({"families": {"shop": {"largest": 2}}}))
-    assert (found(decision), decision.facts()) == ([("deny", "shop.too-many", "spec.items")], {})
+    assert (found(decision), decision.facts) == ([("deny", "shop.too-many", "spec.items")], {})
 
 
 @pytest.mark.parametrize("item", ["a", 1])
@@ -176,7 +176,7 @@ def test_users_text_cannot_break_a_line():
     ("metadata", "expected"), [({}, "deny"), ({"deletionTimestamp": "2027-01-01T00:00:00Z"}, "warn")]
 )
 def test_even_an_unforgiving_rule_lets_a_terminating_object_go(metadata, expected):
-    strict = Rules(msgspec.structs.replace(rule, forgives_old=False) for rule in RULES.rules)
+    strict = Rules(msgspec.structs.replace(rule, ratchets=False) for rule in RULES.rules)
     family = shop()
     family = msgspec.structs.replace(family, policies=[msgspec.structs.replace(family.policies[0], rule_sets=[strict])])
     stored = cart("rotten") | {"metadata": {"name": "mine", **metadata}}

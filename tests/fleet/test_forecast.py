@@ -36,7 +36,7 @@ UNAVAILABLE = ("fleet.fixed-unavailable", "spec.policy.clusterNames")
 
 
 def table(document, fleet, **options):
-    (grid,) = (block for block in judge(document, fleet, **options).reviews[0].explain() if isinstance(block, Grid))
+    (grid,) = (block for block in judge(document, fleet, **options).explanation if isinstance(block, Grid))
     return {row[0]: dict(zip(grid.columns, row, strict=True)) for row in grid.rows}
 
 
@@ -50,7 +50,7 @@ def table(document, fleet, **options):
 )
 def test_sorter_rounds_halves_away_from_zero_and_the_greater_name_wins_a_tie(weight, order, scores, ranking):
     document = pick_n(5, prefer(sorter(order=order), weight))
-    assert judge(document, SIZED).facts()["picked"] == list(ranking)
+    assert judge(document, SIZED).facts["picked"] == list(ranking)
     assert [int(table(document, SIZED)[name]["Score"]) for name in "abcde"] == scores
 
 
@@ -71,14 +71,14 @@ def test_sorter_spans_clusters_that_are_filtered_out():
 )
 def test_spread_picks_one_cluster_at_a_time(fleet, constraint, picked):
     decision = judge(pick_n(4, spread=[{"topologyKey": "zone", **constraint}]), fleet)
-    assert decision.facts()["picked"] == picked
+    assert decision.facts["picked"] == picked
     assert found(decision) == ([("warn", *SHORT)] if len(picked) < 4 else [])
 
 
 def test_on_update_a_cluster_that_was_picked_wins_a_tie():
     old = pick_n(1, prefer(sorter(order="Ascending")))
-    assert judge(pick_n(1), SIZED).facts()["picked"] == ["e"]
-    assert judge(pick_n(1), SIZED, old=old).facts()["picked"] == ["a"]
+    assert judge(pick_n(1), SIZED).facts["picked"] == ["e"]
+    assert judge(pick_n(1), SIZED, old=old).facts["picked"] == ["a"]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_on_update_a_cluster_that_was_picked_wins_a_tie():
 )
 def test_ineligible_cluster_qualifies_but_is_not_counted(cluster):
     decision = judge(pick_n(2), [cluster, member("b")])
-    assert decision.facts() == {"clusters": ["a", "b"], "picked": ["b"]}
+    assert decision.facts == {"clusters": ["a", "b"], "picked": ["b"]}
     assert found(decision) == [("warn", *SHORT)]
 
 
@@ -150,8 +150,8 @@ def test_unknown_property_suggests_one_that_is_reported():
 
 def test_pickfixed_has_the_named_clusters_that_exist():
     fleet = [member("b", taints=[{"key": "gpu"}]), member("a", joined="False"), member("c")]
-    assert judge(pick_fixed("b", "x", "a"), fleet).facts() == {"clusters": ["a", "b"]}
-    assert judge(pick_fixed(), fleet).facts() == {"clusters": []}
+    assert judge(pick_fixed("b", "x", "a"), fleet).facts == {"clusters": ["a", "b"]}
+    assert judge(pick_fixed(), fleet).facts == {"clusters": []}
 
 
 @pytest.mark.parametrize(
@@ -173,11 +173,11 @@ def test_a_shared_prefix_does_not_make_names_alike(name, meant):
 
 
 def test_facts_are_left_out_where_they_cannot_be_told():
-    assert judge(pick_fixed("a"), SIZED, complete=False).facts() == {}
-    assert judge(requiring(nodes("Gt 1")), UNREADABLE).facts() == {}
-    assert judge(pick_n(1, prefer(sorter())), UNREADABLE).facts() == {"clusters": ["a", "b"]}
+    assert judge(pick_fixed("a"), SIZED, complete=False).facts == {}
+    assert judge(requiring(nodes("Gt 1")), UNREADABLE).facts == {}
+    assert judge(pick_n(1, prefer(sorter())), UNREADABLE).facts == {"clusters": ["a", "b"]}
     partial = judge(pick_n(9), SIZED, complete=False)
-    assert (partial.facts(), partial.preview(), partial.findings) == ({}, "", [])
+    assert (partial.facts, partial.preview, partial.findings) == ({}, "", ())
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def test_facts_are_left_out_where_they_cannot_be_told():
     ],
 )
 def test_preview(old, new, preview):
-    assert judge(new, SIZED, old=old).preview() == preview
+    assert judge(new, SIZED, old=old).preview == preview
 
 
 def test_explanation_gives_the_first_reason_with_observed_and_wanted_value():
@@ -250,12 +250,12 @@ def test_heartbeat_leaves_the_row_as_it_is():
 
 def test_mistyped_cluster_breaks_no_review():
     broken = {**member("a"), "spec": {"taints": 3}, "status": {"properties": [], "agentStatus": [None, 1]}}
-    assert judge(placement(), [broken, member("b")]).preview() == "1 of 2 clusters: b"
+    assert judge(placement(), [broken, member("b")]).preview == "1 of 2 clusters: b"
 
 
 def test_extreme_quantities_are_ranked():
     fleet = [member("a", properties={NODES: f"{'9' * 200}e300"}), member("b", properties={NODES: f"-{'9' * 200}e300"})]
-    assert judge(pick_n(1, prefer(sorter())), fleet).facts()["picked"] == ["a"]
+    assert judge(pick_n(1, prefer(sorter())), fleet).facts["picked"] == ["a"]
 
 
 @pytest.mark.parametrize(
@@ -267,5 +267,5 @@ def test_extreme_quantities_are_ranked():
 )
 def test_forecast_that_is_too_much_work_is_unchecked_and_not_denied(document, rule):
     decision = judge(document, [member(f"c{i}", {"id": str(i)}) for i in range(500)])
-    assert (decision.findings, [unchecked for unchecked, _ in decision.unchecked]) == ([], [rule])
-    assert "picked" not in decision.facts()
+    assert (decision.findings, [unchecked for unchecked, _ in decision.unchecked]) == ((), [rule])
+    assert "picked" not in decision.facts

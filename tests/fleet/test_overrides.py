@@ -70,7 +70,7 @@ def test_near_miss_is_clean(document):
 def test_overlap_rests_on_the_other_override(version, kind, namespace):
     decision = judge(override(namespace=namespace, version=version), [override(name="first", namespace=namespace)])
     assert decision.denied
-    assert decision.rests_on == [Ref(kind, (namespace, "first"))]
+    assert list(decision.rests_on) == [Ref(kind, (namespace, "first"))]
 
 
 def test_only_the_same_kind_namespace_and_selector_overlap():
@@ -108,5 +108,5 @@ def test_the_hundred_and_first_is_denied_on_current_state_only(kind, namespace):
 def test_explanation_lists_the_rules_up_to_a_delete():
     delete = override_rule(labelled(env="dev"), overrideType="Delete", jsonPatchOverrides=None)
     document = override(override_rule(clusterSelector=None), delete, override_rule())
-    (grid,) = judge(document, [member("dev", {"env": "dev"}), member("prod")]).reviews[0].explain()
+    (grid,) = judge(document, [member("dev", {"env": "dev"}), member("prod")]).explanation
     assert grid.rows == [("dev", "1 (Delete)"), ("prod", "2 (JSONPatch)")]

@@ -98,8 +98,8 @@ def assert_agrees_with_the_plain_scheduler(policy, fleet):
         expected["clusters"] = sorted(item["metadata"]["name"] for item in plain_scheduler.qualified(policy, fleet))
         expected["picked"] = [item["metadata"]["name"] for item in plain_scheduler.pick(policy, fleet)]
     decision = judge(placement(policy), fleet)
-    assert decision.facts() == expected
-    rows = [row for block in decision.reviews[0].explain() if isinstance(block, Grid) for row in block.rows]
+    assert decision.facts == expected
+    rows = [row for block in decision.explanation if isinstance(block, Grid) for row in block.rows]
     assert len(rows) == len(fleet)
     assert [row[0] for row in rows if row[1] == "yes"] == expected.get("picked", [])
     assert all(row[-1] for row in rows if row[1] == "no")

@@ -55,7 +55,7 @@ UPDATES = [
     ),
     (requiring(labelled(**{"e nv": "a b"})), requiring(labelled(env="a b")), requiring(labelled(env="c d"))),
     tuple(requiring(labelled(each)) for each in (("e nv", "Is"), ("env", "Is"), ("env", "Has"))),
-    tuple(requiring(labelled(each)) for each in (("e nv", "In"), ("env", "In"), ("env", "NotIn"))),
+    tuple(requiring(labelled(each)) for each in (("e nv", "In"), ("env", "In"), ("env", "Exists", "a"))),
     tuple(tolerating({"key": key, "value": value}) for key, value in (("k k", "a b"), ("k", "a b"), ("k", "c d"))),
     tuple(member("a", taints=[{"key": k, "value": v}]) for k, v in (("k k", "a b"), ("k", "a b"), ("k", "c d"))),
     (requiring(where(("bad//name", "Gte", "1"))), requiring(nodes("Gte 1")), requiring(nodes("Lte 1"))),

@@ -98,8 +98,7 @@ def test_deleting_a_declared_class(node_class, controller, denied):
 
 
 def test_explanation_of_a_class_names_kaito():
-    (line,) = judge(aks(), [RUNNING]).reviews[-1].explain()
-    assert "Deployment kaito/workspace" in line
+    assert "Deployment kaito/workspace" in judge(aks(), [RUNNING]).explanation[-1]
 
 
 @pytest.mark.parametrize(
@@ -145,5 +144,4 @@ def test_each_family_works_without_the_other(off, rule):
     engine, state = engine_with({"families": {off: {"enabled": False}}}), [RUNNING, pool()]
     assert found(judge(aks(), state, delete=True, engine=engine)) == [("deny", rule, "metadata.name")]
     assert judge(kaito(KARPENTER, BAD_PERIOD), engine=engine).denied == (off == "nodeclass")
-    for review in judge(aks(), state, engine=engine).reviews:
-        assert list(review.explain())
+    assert judge(aks(), state, engine=engine).explanation

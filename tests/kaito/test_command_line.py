@@ -100,7 +100,7 @@ def test_findings(deployment, expected):
 def test_hidden_value_leads_to_no_denial_and_no_fact(deployment):
     decision = judge(deployment)
     assert not decision.denied
-    assert decision.facts() == {}
+    assert decision.facts == {}
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_hidden_value_leads_to_no_denial_and_no_fact(deployment):
 def test_messages_repeat_no_environment_value(deployment):
     decision = judge(deployment)
     assert decision.findings
-    assert "hunter2" not in repr([decision.findings, list(decision.reviews[0].explain())])
+    assert "hunter2" not in repr([decision.findings, list(decision.explanation)])
 
 
 def test_update_is_denied_only_for_what_it_breaks():
@@ -137,14 +137,14 @@ def test_annotation_and_preview_follow_the_gates():
         "kube-usher/enabled": "disableNodeAutoProvisioning,enableInferenceSetController"
     }
     assert not ENGINE.mutate(request_for(annotated, old), state).patch
-    assert judge(new, old=old).preview() == "2 gates on; turns on disableNodeAutoProvisioning; turns off vLLM"
+    assert judge(new, old=old).preview == "2 gates on; turns on disableNodeAutoProvisioning; turns off vLLM"
     assert not ENGINE.validate(request_for(annotated, origin="audit"), state).findings
     stale = request_for(kaito(metadata=annotated["metadata"]), origin="audit")
     assert [finding.rule for finding in ENGINE.validate(stale, state).findings] == ["kaito.stale-annotation"]
 
 
 def test_explanation_says_why_each_gate_is_on_or_off():
-    *_, grid = judge(kaito(gates("enableMIG=true,disableNodeAutoProvisioning=true"))).reviews[0].explain()
+    *_, grid = judge(kaito(gates("enableMIG=true,disableNodeAutoProvisioning=true"))).explanation
     rows = {name: rest for name, *rest in grid.rows}
     assert rows["vLLM"] == ["on", "the default"]
     assert rows["disableNodeAutoProvisioning"] == ["off", "follows --node-provisioner=azure-gpu-provisioner"]
@@ -158,7 +158,7 @@ def test_configuration_adds_gates_and_releases():
         "0.11.0": {"gates": {"backport": False}},
     }
     engine = engine_with({"families": {"kaito": {"gates": {"ours": False}, "releases": releases}}})
-    assert judge(kaito(gates("ours=true"), tag="0.13.0"), engine=engine).facts() == {
+    assert judge(kaito(gates("ours=true"), tag="0.13.0"), engine=engine).facts == {
         "enabled": ["enableInferenceSetController", "ours", "turbo"]
     }
     for deployment, expected in (

@@ -59,8 +59,7 @@ def damaged(draw, original):
 def test_damaged_object_breaks_no_review(data, original):
     document = data.draw(damaged(original))
     others = [other for other in OBJECTS if other is not original]
-    for review in judge(document, others, old=original).reviews:
-        list(review.explain())
+    assert not judge(document, others, old=original).crashes
     assert not judge(document, others, old=document).denied or document["metadata"] != original["metadata"]
     assert judge(aks("unrelated"), [document], delete=True).verdict == "allow"
 

@@ -44,7 +44,7 @@ def as_sent(value):
 
 @pytest.mark.parametrize(("deployment", "recognised"), DEPLOYMENTS)
 def test_only_controllers_are_judged(deployment, recognised):
-    assert bool(judge(deployment).reviews) == recognised
+    assert judge(deployment).judged == recognised
     assert recognised or not ENGINE.mutate(request_for(deployment), state_with([])).patch
 
 

@@ -43,7 +43,7 @@ def test_a_reordered_list_is_no_difference():
     stored = aks(kubelet={"allowedUnsafeSysctls": ["net.b", "net.a"]})
     assert (
         judge(kaito(KARPENTER, declaring(kubelet={"allowedUnsafeSysctls": ["net.a", "net.b"]})), [stored]).findings
-        == []
+        == ()
     )
 
 
@@ -53,7 +53,7 @@ def test_a_hidden_argument_leaves_the_label_to_protect_a_class():
 
 
 def test_an_unknown_release_has_no_removed_or_miscased_gate():
-    enabled = judge(kaito(gates("vllm=true,ensureNodeClass=true,brandNew=true"), tag="nightly")).facts()["enabled"]
+    enabled = judge(kaito(gates("vllm=true,ensureNodeClass=true,brandNew=true"), tag="nightly")).facts["enabled"]
     assert enabled == ["brandNew", "enableInferenceSetController", "vLLM"]
 
 

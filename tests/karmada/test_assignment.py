@@ -26,7 +26,7 @@ UNKNOWN = None
 
 def assignment(state, replicas, scheduling=None, uid="", **placement):
     document = policy(replicaScheduling=scheduling, **placement)
-    return judge(document, [*state, deployment(replicas, uid=uid)]).facts().get("assignment")
+    return judge(document, [*state, deployment(replicas, uid=uid)]).facts.get("assignment")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_overflow_fills_one_tier_after_another(replicas, expected):
 
 def test_without_replicas_only_an_undemanding_deployment_is_placed():
     assert assignment(GUIDE, 0) == {}
-    assert judge(policy(), [*GUIDE, deployment(0, pod={})]).facts()["assignment"] == {"a": 0, "b": 0, "c": 0}
+    assert judge(policy(), [*GUIDE, deployment(0, pod={})]).facts["assignment"] == {"a": 0, "b": 0, "c": 0}
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_no_term_is_named_while_the_choice_of_regions_may_defeat_it(replicas, ex
         clusterAffinities=[term("first", "a", "b", "c"), term("second", "e")],
     )
     state = [*REGIONS, cluster("e", region="north"), deployment(replicas)]
-    assert judge(document, state).facts().get("clusters") == expected
+    assert judge(document, state).facts.get("clusters") == expected
 
 
 @given(
@@ -176,7 +176,7 @@ def test_room_is_not_doubted_if_some_choice_of_regions_has_it(regions, count, mo
 
     state = [cluster(f"c{i}{j}", cpu, region=f"r{i}") for i, cpus in enumerate(regions) for j, cpu in enumerate(cpus)]
     document = policy(replicaScheduling=DYNAMIC, spreadConstraints=[by("region", count, count), by("cluster", 1, most)])
-    assert judge(document, [*state, deployment(max(map(room, combinations(regions, count))))]).findings == []
+    assert judge(document, [*state, deployment(max(map(room, combinations(regions, count))))]).findings == ()
 
 
 TAINTED = [cluster("a", taints=[{"key": "team", "value": "ml", "effect": "NoExecute"}])]

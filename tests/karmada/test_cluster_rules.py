@@ -3,7 +3,7 @@ import pytest
 from policies.karmada import FAMILY
 from policies.karmada.kinds import CLUSTER
 from tests.karmada.build import ENGINE, STOCK_MODELS, cluster, findings, judge, models
-from tests.support import request_for
+from tests.support import request_for, reviews_of
 
 
 def meeting(end, start):
@@ -103,13 +103,13 @@ def test_a_password_in_a_url_is_not_repeated():
     ("operation", "origin", "grades"), [("CREATE", "check", 9), ("UPDATE", "check", 0), ("CREATE", "audit", 0)]
 )
 def test_only_a_new_cluster_gets_the_default_models(operation, origin, grades):
-    decision = ENGINE.validate(request_for(cluster(), None, operation, ENGINE, origin), ENGINE.new_state())
-    stored = [[(each.name, each.min, each.max) for each in model.ranges] for model in decision.reviews[0].models]
+    (review,) = reviews_of(request_for(cluster(), None, operation, ENGINE, origin), ENGINE.new_state(), ENGINE)
+    stored = [[(each.name, each.min, each.max) for each in model.ranges] for model in review.models]
     assert stored == [[tuple(each.values()) for each in model["ranges"]] for model in STOCK_MODELS[:grades]]
 
 
 def test_explain_shows_the_models_as_they_are_stored():
-    (grid,) = judge(cluster(resourceModels=STOCK_MODELS[3:1:-1])).reviews[0].explain()
+    (grid,) = judge(cluster(resourceModels=STOCK_MODELS[3:1:-1])).explanation
     assert [row for row in grid.rows if row[1] == "cpu"] == [("2", "cpu", "0", "4"), ("3", "cpu", "4", "no limit")]
 
 

@@ -62,22 +62,22 @@ SERVICE = {"apiVersion": "v1", "kind": "Service"}
     ],
 )
 def test_preview(document, state, expected):
-    assert judge(document, state).preview() == expected
+    assert judge(document, state).preview == expected
 
 
 @pytest.mark.parametrize(("bound", "change"), [([], "; gains c; loses a"), ([binding({"b": 1})], "; gains c")])
 def test_the_preview_of_an_update_names_what_moves(bound, change):
     old, new = policy(clusterAffinity=named("a", "b")), policy(clusterAffinity=named("b", "c"))
-    assert judge(new, [*GUIDE, deployment(), *bound], old=old).preview() == f"2 of 3 clusters: b=1, c=1{change}"
+    assert judge(new, [*GUIDE, deployment(), *bound], old=old).preview == f"2 of 3 clusters: b=1, c=1{change}"
 
 
 def test_an_uncertain_move_is_not_stated_as_certain():
     decision = judge(policy(spreadConstraints=ONE_REGION), [*REGIONS, deployment(), binding({"a": 1})], old=policy())
-    assert decision.preview().endswith("; may gain b")
+    assert decision.preview.endswith("; may gain b")
 
 
 def grids(decision):
-    return [block.rows for block in decision.reviews[0].explain() if isinstance(block, Grid)]
+    return [block.rows for block in decision.explanation if isinstance(block, Grid)]
 
 
 def test_explain_gives_each_clusters_first_reason():
@@ -133,7 +133,7 @@ def test_explain_agrees_with_the_facts(placement, room, replicas, holders):
     ]
     state += [deployment(replicas), binding(dict.fromkeys(holders, 2))]
     decision = judge(policy(**placement), state, old=policy())
-    rows, facts = grids(decision)[0], decision.facts()
+    rows, facts = grids(decision)[0], decision.facts
     assert all(bool(reason) == (chosen != "yes") for _, chosen, _, _, reason in rows)
     if "clusters" in facts:
         assert [name for name, _, _, fitting, _ in rows if fitting] == facts["clusters"]

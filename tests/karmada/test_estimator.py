@@ -11,7 +11,7 @@ GPU = "example.com/gpu"
 
 
 def room(member, workload):
-    return judge(policy(), [member, workload]).facts()["maxReplicas"][member["metadata"]["name"]]
+    return judge(policy(), [member, workload]).facts["maxReplicas"][member["metadata"]["name"]]
 
 
 @pytest.mark.parametrize(

@@ -158,20 +158,20 @@ def test_policy_against_the_fleet(name):
 
 def test_nothing_is_concluded_from_incomplete_state():
     decision = judge(policy(clusterAffinity=named("x")), [*TWO, deployment()], complete=False)
-    assert (decision.findings, decision.facts(), decision.preview()) == ([], {}, "")
+    assert (decision.findings, decision.facts, decision.preview) == ((), {}, "")
 
 
 @pytest.mark.parametrize(
     ("selectors", "has_facts"), [([WEB, SERVICE], True), ([WEB, WEB], True), ([ANY], False), ([SERVICE], False)]
 )
 def test_facts_are_for_one_deployment(selectors, has_facts):
-    assert bool(judge(selecting(*selectors), [*TWO, deployment(), deployment(name="x")]).facts()) == has_facts
+    assert bool(judge(selecting(*selectors), [*TWO, deployment(), deployment(name="x")]).facts) == has_facts
 
 
 def test_a_malformed_cluster_leaves_the_others_alone():
     broken = cluster("x", labels={"a": 1}, resourceModels=[{"grade": "x", "ranges": [{"min": "?"}]}], taints="none")
     broken["status"]["resourceSummary"] = {"allocatable": {"pods": []}, "allocatableModelings": [None]}
-    assert judge(policy(), [*TWO, broken, deployment()]).facts()["maxReplicas"] == {"a": 2, "b": 3, "x": 0}
+    assert judge(policy(), [*TWO, broken, deployment()]).facts["maxReplicas"] == {"a": 2, "b": 3, "x": 0}
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_a_malformed_cluster_leaves_the_others_alone():
 def test_work_that_is_left_out_is_listed_as_unchecked(document, state):
     decision = judge(document, state)
     assert "karmada.no-room" in dict(decision.unchecked)
-    assert (decision.findings, decision.facts()) == ([], {})
+    assert (decision.findings, decision.facts) == ((), {})
 
 
 labels = st.dictionaries(st.sampled_from(["name", "namespace"]), st.sampled_from("ab"))

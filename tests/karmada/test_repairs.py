@@ -63,4 +63,4 @@ def test_applying_a_deployment_keeps_its_claim(claimant, facts):
     written = [Manifest(each, ENGINE) for each in (policy(), deployment(2))]
     stored = [Manifest(each, ENGINE) for each in (claimed, *fleet(a=4))]
     decision = next(judge_together(ENGINE, written, [], stored, complete=True, now=NOW)).decision
-    assert decision.facts().get("assignment") == ({"a": 2} if facts else None)
+    assert decision.facts.get("assignment") == ({"a": 2} if facts else None)

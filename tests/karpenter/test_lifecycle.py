@@ -34,7 +34,7 @@ def test_deletion_is_judged_by_its_users_alone(state, expected):
 def test_collection_delete_names_a_few_users():
     state = state_with([claim(name=f"c{n:02}") for n in range(40)])
     decision = ENGINE.validate(request_for(aks(), operation="DELETE", name=""), state)
-    assert decision.rests_on == [Ref(NODE_CLAIM, ("", name)) for name in ("c00", "c01", "c02")]
+    assert list(decision.rests_on) == [Ref(NODE_CLAIM, ("", name)) for name in ("c00", "c01", "c02")]
     assert "40 NodeClaims (c00, c01, c02" in decision.findings[0].message
 
 
@@ -89,8 +89,7 @@ def test_only_live_claims_count_as_replaced():
 
 
 def test_explanation_lists_the_users():
-    review = judge(aks(), [pool(), claim(), claim(name="old", metadata=GONE)]).reviews[0]
-    (grid,) = review.explain()
+    (grid,) = judge(aks(), [pool(), claim(), claim(name="old", metadata=GONE)]).explanation
     assert grid.rows == [
         ("NodePool", "live", "1", "pool"),
         ("NodeClaim", "live", "1", "claim"),

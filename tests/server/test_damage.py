@@ -9,7 +9,7 @@ import jsonpatch
 import pytest
 
 from sandbox.replica import admission_review
-from tests.support import ENGINE, ROOT, documents_in, state_with
+from tests.support import ENGINE, EVERY_DETAIL, ROOT, documents_in, state_with
 from webhook.server import wire
 
 TIER = {"networkTopology": {"mode": "hard", "highestTierName": "rack"}}
@@ -82,15 +82,10 @@ def test_a_damaged_object_is_judged_without_a_crash(kind):
             json.dumps(admission_review(case["object"], object=new, oldObject=old, **fields)).encode()
         )
 
-        result, decision = ENGINE.mutate(request, state), ENGINE.validate(request, state)
-        decision.facts()
-        assert (
-            json.loads(wire.validated(request, decision, decision.preview()))["response"]["allowed"] != decision.denied
-        )
+        result, decision = ENGINE.mutate(request, state), ENGINE.validate(request, state, details=EVERY_DETAIL)
+        assert json.loads(wire.validated(request, decision, decision.preview))["response"]["allowed"] != decision.denied
         for crash in (*result.crashes, *decision.crashes):
             raise AssertionError(f"{crash.where} on {json.dumps(new)}") from crash.error
-        for review in () if decision.oversized else decision.reviews:
-            list(review.explain())
         if encoded := json.loads(wire.mutated(request, result))["response"].get("patch"):
             request.object = json.dumps(jsonpatch.apply_patch(new, json.loads(base64.b64decode(encoded)))).encode()
             assert ENGINE.mutate(request, state).patch == []

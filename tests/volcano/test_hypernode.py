@@ -131,20 +131,20 @@ def test_the_audit_has_no_writer_to_warn():
 
 def test_incomplete_state_gives_no_count_but_still_shows_a_node_named_twice():
     decision = judge(alone(named("n9"), child("gone"), tier=2), [hypernode("other", named("n9"))], complete=False)
-    assert (found(decision), decision.facts()) == ([("warn", "hypernode.shared-node", FIRST)], {})
+    assert (found(decision), decision.facts) == ([("warn", "hypernode.shared-node", FIRST)], {})
 
 
 def test_nodes_that_are_not_watched_are_not_taken_for_absent():
     state = state_with([])
     state.idle.add(NODES)
     decision = ENGINE.validate(request_for(LEAF), state)
-    assert (found(decision), decision.facts()) == ([], {})
+    assert (found(decision), decision.facts) == ([], {})
 
 
 def test_selectors_that_take_too_long_are_unchecked_and_not_denied(monkeypatch):
     monkeypatch.setattr(hypernode_review, "_STEPS_PER_REVIEW", 10)
     decision = ENGINE.validate(request_for(alone(pattern("n"), pattern("absent"))), state_with(CLUSTER))
-    assert (found(decision), decision.facts(), decision.preview()) == ([], {}, "")
+    assert (found(decision), decision.facts, decision.preview) == ([], {}, "")
     assert {rule for rule, _ in decision.unchecked} == {"hypernode.no-node", "hypernode.shared-node"}
 
 
@@ -184,12 +184,12 @@ def test_the_count_is_left_alone_on_a_cache_that_is_not_current(kind):
     ],
 )
 def test_preview(subject, preview):
-    assert judge(subject, CLUSTER).preview() == preview
+    assert judge(subject, CLUSTER).preview == preview
 
 
 def test_explain_shows_the_tree_and_what_each_member_matches():
     subject = alone(child("spine"), child("gone"), child("x"), pattern("n3"), labelled(), tier=3)
-    tree, grid = judge(subject, CLUSTER).reviews[0].explain()
+    tree, grid = judge(subject, CLUSTER).explanation
     assert tree == Tree(
         "x (tier 3, 3 Nodes)",
         [
@@ -205,8 +205,8 @@ def test_explain_shows_the_tree_and_what_each_member_matches():
 def test_a_long_chain_is_counted_and_explained():
     chain = [hypernode(f"h{i}", child(f"h{i + 1}"), tier=3000 - i) for i in range(2000)]
     decision = judge(chain[0], [*MACHINES, *chain, hypernode("h2000", named("n1"))])
-    assert decision.facts() == {"nodeCount": 1}
-    assert len(list(decision.reviews[0].explain())) == 2
+    assert decision.facts == {"nodeCount": 1}
+    assert len(list(decision.explanation)) == 2
 
 
 @pytest.mark.parametrize(("name", "warns"), [("rack", False), ("Rack", True)])

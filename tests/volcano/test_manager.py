@@ -171,8 +171,8 @@ def test_the_configuration_adds_names_and_releases():
     engine = engine_with({"families": {"volcano": {"controllers": ["ours"], "gates": ["Ours"], "releases": added}}})
     subject = deployment("--controllers=ours,back,new-controller", "--feature-gates=Ours=1,New=1", tag="v1.16.0")
     decision = judge(subject, engine=engine)
-    assert (found(decision), decision.facts()) == ([], {"enabled": ["back", "new-controller", "ours"]})
-    assert "new-controller" not in judge(deployment(tag="v1.16.0"), engine=engine).facts()["enabled"]
+    assert (found(decision), decision.facts) == ([], {"enabled": ["back", "new-controller", "ours"]})
+    assert "new-controller" not in judge(deployment(tag="v1.16.0"), engine=engine).facts["enabled"]
     assert rules(deployment("--controllers=ours,x", tag="v1.16.0"), engine=engine) == ["deny unknown-controller"]
     assert rules(deployment("--feature-gates=New=1"), engine=engine) == ["deny feature-gate-name"]
 
@@ -211,11 +211,11 @@ def test_the_audit_reports_a_stale_annotation(value, expected):
 
 def test_the_preview_says_what_an_update_starts_and_stops():
     decision = judge(deployment("--controllers=gc-controller"), old=deployment("--controllers=pg-controller"))
-    assert decision.preview() == "1 controller on; starts gc-controller; stops pg-controller"
+    assert decision.preview == "1 controller on; starts gc-controller; stops pg-controller"
 
 
 def test_explain_says_why_each_controller_starts_or_not():
-    (grid,) = judge(deployment("--controllers=+gc-controller", tag=OLD)).reviews[0].explain()
+    (grid,) = judge(deployment("--controllers=+gc-controller", tag=OLD)).explanation
     rows = {name: rest for name, *rest in grid.rows}
     assert rows["gc-controller"] == ["yes", "the list has +gc-controller"]
     assert rows["job-controller"] == ["no", "not in the list"]

@@ -43,7 +43,7 @@ def without_nulls(value):
 
 @pytest.mark.parametrize(("subject", "old", "ours"), OBJECTS)
 def test_only_volcanos_objects_are_judged_or_patched(subject, old, ours):
-    assert bool(judge(subject, old=old).reviews) == ours
+    assert judge(subject, old=old).judged == ours
     assert ours or not ENGINE.mutate(request_for(subject, old), state_with([])).patch
 
 

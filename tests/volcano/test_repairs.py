@@ -49,7 +49,7 @@ def test_unicode_classes_as_go_reads_them(text, count):
     leaf = hypernode("leaf", pattern(text))
     state = [leaf, node("gpu"), node("gpu-1"), node("gpu.a")]
     for decision in (judge(leaf, state[1:]), judge(leaf, state)):
-        assert (decision.findings, decision.facts()) == ([], {"nodeCount": count})
+        assert (decision.findings, decision.facts) == ((), {"nodeCount": count})
 
 
 def test_a_finding_on_the_default_list_points_at_a_field_that_exists():

@@ -109,7 +109,7 @@ def test_a_review_puts_its_object_in_place_of_the_stored_one(sequence, subject):
     *_, cluster = play(sequence, state)
     decision = ENGINE.validate(request_for(subject), state)
     cluster[HYPERNODE][name] = subject
-    assert decision.facts() == {"nodeCount": len(reached(name, cluster))}
+    assert decision.facts == {"nodeCount": len(reached(name, cluster))}
     assert not decision.crashes
 
     others = set().union(*(selected(group, cluster) for other, group in cluster[HYPERNODE].items() if other != name))

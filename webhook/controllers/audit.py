@@ -76,10 +76,10 @@ class Audit:
         reports, pacer = Reports(), Pacer(leisurely=True)
         async for page in resource.pages(self._api, _PAGE_SIZE):
             manifests = (Manifest(resource.whole(item), engine) for item in page.items or ())
-            for judged in judge_stored(engine, manifests, self._cache.state, time.time()):
+            for judged in judge_stored(engine, manifests, self._cache.state, time.time(), details=(), in_server=True):
                 for crash in judged.decision.crashes:
                     log.error("a policy failed", policy=crash.where, kind=resource.kind.name, exc_info=crash.error)
-                if judged.decision.reviews:
+                if judged.decision.judged:
                     reports.add(judged.manifest, judged.decision.findings)
                 await pacer.turn()
         return reports

@@ -37,7 +37,7 @@ class NodeCounts:
         self._written: dict[str, int] = {}
         self._overwrites: dict[str, tuple[int, float]] = {}
         self._topology.on_count_change(self._queue.add)
-        state.follow(HYPERNODES, self._follow)
+        state.subscribe(HYPERNODES, self._follow)
         _CONTESTED.set_function(self._contested)
 
     async def run(self) -> None:

@@ -53,7 +53,7 @@ class Restorer:
         # For each class that we restored: the wait before the next restore, and when that wait began.
         self._restored: dict[Ref, tuple[float, float]] = {}
         for table in CLASS_TABLES:
-            self._state.follow(table, partial(self._follow, table.kind))
+            self._state.subscribe(table, partial(self._follow, table.kind))
 
     async def run(self) -> None:
         # An earlier leader has had its say on older deletions.

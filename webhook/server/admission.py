@@ -1,13 +1,13 @@
 """The routes that the API server calls."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import structlog
 from aiohttp import web
 
 from policies.engine import Ref, State
-from policies.engine.decision import Crash, Decision
+from policies.engine.decision import Crash, Decision, Detail
 from policies.engine.engine import Engine
 from policies.engine.kinds import display_name
 from policies.engine.request import Request
@@ -57,7 +57,7 @@ class Admission:
         if route == "mutate":
             result, answer = self._mutate(request)
         else:
-            decision = self.engine.validate(request, self._state)
+            decision = self._validate(request)
             if decision.denied and request.by_usher and request.user.username == self.own_user:
                 # A restored class is what was stored before, faults and all.
                 decision = Decision()
@@ -70,6 +70,10 @@ class Admission:
             # Not a denial, which would be binding: the cluster's failurePolicy decides.
             return Response(status=500, text="a policy failed; usher's log names it\n")
         return json_response(http, answer, close=self.draining)
+
+    def _validate(self, request: Request, confirmed: Collection[Ref] | None = None) -> Decision:
+        details: tuple[Detail, ...] = ("preview",) if request.dry_run and self.engine.config.previews else ()
+        return self.engine.validate(request, self._state, confirmed, details=details)
 
     def _mutate(self, request: Request) -> tuple[str, bytes | None]:
         result = self.engine.mutate(request, self._state)
@@ -91,24 +95,20 @@ class Admission:
             asked.update(unread)
             live |= await cache.read_live(unread)
             with self._state.assuming(live):
-                decision = self.engine.validate(request, self._state)
+                decision = self._validate(request)
         if live.keys() >= set(decision.rests_on):
             return decision
         with self._state.assuming(live):
-            return self.engine.validate(request, self._state, confirmed=live)
+            return self._validate(request, confirmed=live)
 
     def _conclude(self, request: Request, decision: Decision) -> tuple[str, bytes | None]:
-        previewed = request.dry_run and not decision.denied and self.engine.config.previews
-        failed = bool(decision.crashes) and not decision.denied
-        # A dry run gets the verdict of the real write, even if its preview fails.
-        preview = decision.preview() if previewed and request.operation != "DELETE" else ""
         if decision.crashes:
             _report(request, decision.crashes)
-        if failed:
+        if decision.undecided:
             return "error", None
         if decision.findings:
             _record_findings(request, decision)
-        return decision.verdict, wire.validated(request, decision, preview)
+        return decision.verdict, wire.validated(request, decision, decision.preview)
 
 
 async def _body(http: web.BaseRequest) -> bytes:
@@ -145,7 +145,7 @@ def _report(request: Request, crashes: Sequence[Crash]) -> None:
 
 def _about(request: Request, decision: Decision | None = None) -> dict[str, object]:
     # The request of a collection delete has no name.
-    name = request.name or (decision.reviews[0].obj.metadata.name if decision and decision.reviews else "")
+    name = decision.name if decision else request.name
     return {
         "uid": request.uid[:100],
         "user": request.user.username[:300],

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Raw, Struct
 
+from policies.engine.budget import ADMISSION_STEPS, Budget
 from policies.engine.decision import Decision, Mutated
 from policies.engine.findings import Finding
 from policies.engine.request import Operation, Request, User
@@ -106,6 +107,7 @@ def read_request(body: bytes) -> Request:
         user=sent.user_info or User(),
         dry_run=sent.dry_run is True,
         options=sent.options,
+        budget=Budget(ADMISSION_STEPS),
         too_deep=is_deep and nests_too_deeply(bytes(sent.object)) and not nests_too_deeply(bytes(sent.old_object)),
     )
 

@@ -79,7 +79,7 @@ def _policy(metadata: Metadata, policy: UserPolicy) -> Policy:
         on=("CREATE", "UPDATE", "DELETE", "CONNECT"),
         overridable=metadata.annotations.get(OVERRIDABLE) == "true",
         # Without facts the verdicts are the API server's own, and it forgives nothing.
-        forgives_old=policy.compiled.uses("facts"),
+        ratchets=policy.compiled.uses("facts"),
     )
     return Policy(
         kinds=(),

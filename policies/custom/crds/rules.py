@@ -95,6 +95,6 @@ def _violations(review: SchemaReview) -> Iterator[tuple[str, Problem]]:
 
 # The API server forgives a fault in a value that an update leaves alone, but never that of a transition rule.
 RULES = Rules[SchemaReview](
-    replace(rule, restates_schema=True, forgives_old=rule.check is not failed_transition) for rule in _DECLARED.rules
+    replace(rule, restates_schema=True, ratchets=rule.check is not failed_transition) for rule in _DECLARED.rules
 )
-VERSION_RULES.rules = [replace(rule, restates_schema=True, forgives_old=False) for rule in VERSION_RULES.rules]
+VERSION_RULES.rules = [replace(rule, restates_schema=True, ratchets=False) for rule in VERSION_RULES.rules]

@@ -21,5 +21,6 @@ FAMILY = Family(
     ),
     tables=(NODES, HYPERNODES, *jobs.TABLES),
     indexes=(Topology, *jobs.INDEXES),
+    predictors=jobs.PREDICTORS,
     settings=HyperNodeSettings,
 )

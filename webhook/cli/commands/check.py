@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from policies.engine.batch import Judged, judge_together, state_of
+from policies.engine.batch import Batch, Judged, Stored
 from policies.engine.findings import Severity
+from policies.engine.ordering import with_apply_order
 from webhook.cli.inputs import loading, objects
 from webhook.cli.inputs.extensions import load_crds
 from webhook.cli.inputs.reading import Source
@@ -71,13 +72,12 @@ def _judge(given: objects.Inputs, sources: list[Source], earlier: list[Source], 
     kept = {manifest.identity for manifest in subjects}
     dropped = [manifest for identity, manifest in base.items() if identity not in kept]
     written, deleted = ([], subjects) if delete else (subjects, dropped)
-    stored = given.stored.values()
-    judged = judge_together(
-        engine, written, deleted, stored, complete=given.complete, now=time.time(), unreadable=given.unreadable
+    stored = Stored(
+        manifests=given.stored.values(),
+        complete=given.complete,
+        unreadable=given.unreadable,
+        every_object=given.complete and not given.unreadable,
     )
-    results = list(tracked(judged, "Judging", len(written) + len(deleted)))
-    if base:
-        from policies.engine.ordering import judge_order
-
-        judge_order(engine, results, lambda: state_of(engine, stored, given.complete, given.unreadable))
-    return results
+    batch = Batch(engine, written, deleted, stored, time.time(), base=base.values())
+    results = list(tracked(batch.judge(), "Judging", len(batch)))
+    return with_apply_order(batch, results) if base else results

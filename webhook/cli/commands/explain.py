@@ -9,9 +9,9 @@ from typing import NamedTuple
 import click
 import msgspec
 
-from policies.engine import Block, Kind
+from policies.engine import Kind
 from policies.engine.batch import Judged, judge_stored, judge_together, state_of
-from policies.engine.decision import Crash, Decision
+from policies.engine.decision import Detail
 from policies.engine.engine import Engine
 from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, listed, quoted
@@ -22,6 +22,8 @@ from webhook.cli.output.drawing import drawn
 from webhook.cli.output.formats.text import COLOURS, finding_lines
 from webhook.cli.output.report import Report, Result
 from webhook.cli.output.terminal import show
+
+_DETAILS: tuple[Detail, ...] = ("facts", "explanation")
 
 
 class _Named(NamedTuple):
@@ -86,7 +88,14 @@ def _judge_files(
     given.add_state(state)
     written, stored = given.subjects(sources), given.stored.values()
     return judge_together(
-        given.engine, written, [], stored, complete=given.complete, now=time.time(), unreadable=given.unreadable
+        given.engine,
+        written,
+        [],
+        stored,
+        complete=given.complete,
+        now=time.time(),
+        unreadable=given.unreadable,
+        details=_DETAILS,
     )
 
 
@@ -101,7 +110,7 @@ def _judge_named(
         given.add_cluster(connection, whole=[named.kind], wanted=[wanted])
     given.add_state(state)
     known = state_of(given.engine, given.stored.values(), unreadable=given.unreadable)
-    return judge_stored(given.engine, [_find(named, given)], known, time.time())
+    return judge_stored(given.engine, [_find(named, given)], known, time.time(), details=_DETAILS)
 
 
 def _find(named: _Named, given: objects.Inputs) -> Manifest:
@@ -121,18 +130,8 @@ def _find(named: _Named, given: objects.Inputs) -> Manifest:
 
 def _explained(result: Result) -> str:
     decision = result.decision
-    facts = [f"{name}: {msgspec.json.encode(value).decode()}" for name, value in decision.facts().items()]
-    body = drawn([*_blocks(decision), *facts])
+    facts = [f"{name}: {msgspec.json.encode(value).decode()}" for name, value in decision.facts.items()]
+    body = drawn([*decision.explanation, *facts])
     verdict = click.style(decision.verdict, fg=COLOURS[decision.verdict], bold=True)
     heading = f"{click.style(result.title, bold=True)}: {'no verdict' if result.undecided else verdict}"
     return "\n".join(filter(None, [heading, body, *finding_lines(result)]))
-
-
-def _blocks(decision: Decision) -> list[Block]:
-    blocks: list[Block] = []
-    for review in () if decision.oversized else decision.reviews:
-        try:
-            blocks += review.explain()
-        except Exception as error:
-            decision.crashes.append(Crash(f"{type(review).__name__}.explain", error))
-    return blocks

@@ -115,7 +115,9 @@ def _check(options: Options, engine: Engine) -> None:
 
 
 def _state(engine: Engine, paths: Sequence[Path]) -> State:
-    return state_of(engine, (Manifest(source.document, engine) for source in read_paths(paths)), complete=bool(paths))
+    if not paths:
+        return engine.new_state(watched_only=True)
+    return state_of(engine, (Manifest(source.document, engine) for source in read_paths(paths)))
 
 
 def _reloader(config: Path | None, policies: Sequence[Path]) -> Reloader | None:

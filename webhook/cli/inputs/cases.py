@@ -133,7 +133,7 @@ def run_case(case: Case, engine: Engine, now: float, crds: "Crds | None" = None)
 
 def mismatch(expect: Expectation, decision: Decision) -> str | None:
     """How a decision differs from what the case expects."""
-    facts = msgspec.json.decode(msgspec.json.encode(decision.facts()))
+    facts = msgspec.json.decode(msgspec.json.encode(decision.facts))
     if decision.crashes:
         return f"{decision.crashes[0].where} failed: {decision.crashes[0].error!r}"
     found = "; ".join(f"{finding.severity} {finding}" for finding in decision.findings) or "no findings"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import click
 
 from policies.engine.engine import Engine
-from policies.engine.kinds import Kind, display_name
-from policies.engine.manifest import Identity, Manifest
+from policies.engine.kinds import Kind, ObjectId, display_name
+from policies.engine.manifest import Manifest
 from policies.engine.text import counted, listed, nearest, printable, quoted
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError, note
@@ -73,7 +73,7 @@ class Inputs:
 
     def __init__(self, engine: Engine, crds: "Crds | None" = None) -> None:
         self.engine = engine
-        self.stored: dict[Identity, Manifest] = {}
+        self.stored: dict[ObjectId, Manifest] = {}
         self.sources: dict[Manifest, Source] = {}
         self.complete = False
         self.unreadable: Collection[Kind] = ()
@@ -134,7 +134,7 @@ class Inputs:
         return manifest
 
     def _note_repeats(self, manifests: Iterable[Manifest]) -> None:
-        copies: dict[Identity, list[Manifest]] = {}
+        copies: dict[ObjectId, list[Manifest]] = {}
         for manifest in manifests:
             if manifest.kind and manifest.key[1]:
                 copies.setdefault(manifest.identity, []).append(manifest)

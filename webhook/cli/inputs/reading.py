@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from policies.engine.review import lazy
+from policies.engine import lazy
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.outline import Outline, outline_of

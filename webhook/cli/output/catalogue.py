@@ -56,7 +56,7 @@ def _of_rule(engine: Engine, rule: Rule, policy: Policy | None) -> Entry:
         summary=rule.summary,
         is_mutation=False,
         default=rule.default,
-        mode=engine.config.mode(rule),
+        mode=engine.config.mode(rule.id, rule.default),
         kinds=tuple(kind.name for kind in policy.kinds) if policy else (),
         operations=rule.on,
         upstream=rule.upstream,

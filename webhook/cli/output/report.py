@@ -62,7 +62,7 @@ class Result(NamedTuple):
     @property
     def undecided(self) -> bool:
         """The rule that failed might have denied it."""
-        return bool(self.decision.crashes) and not self.decision.denied
+        return self.decision.undecided
 
     def describe(self, finding: Finding) -> str:
         return ": ".join(part for part in (self.title, finding.field, finding.message) if part)
@@ -81,7 +81,7 @@ class Report:
         # The kinds of the objects that no policy judges.
         self.unjudged: Counter[str] = Counter()
         for one in judged:
-            if one.decision.reviews or one.decision.findings or one.decision.crashes:
+            if one.decision.judged or one.decision.findings or one.decision.crashes:
                 self.results.append(Result(one.manifest, one.request, one.decision, sources.get(one.manifest)))
             else:
                 self.unjudged[one.manifest.kind_name] += 1
@@ -112,7 +112,7 @@ class Report:
             more = [f"and {len(errors) - _MOST_LINES} more"] if len(errors) > _MOST_LINES else []
             advice = "a policy has a bug, so its verdict is missing; report it, or turn the rule off with --config"
             CommandError("\n".join([*errors[:_MOST_LINES], *more, advice])).show()
-        if any(result.undecided for result in self.results):
+        if any(result.errors and not result.decision.denied for result in self.results):
             raise click.exceptions.Exit(CommandError.exit_code)
         raise click.exceptions.Exit(int(any(map(self.fails, self.results))))
 

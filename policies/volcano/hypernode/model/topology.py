@@ -158,6 +158,8 @@ class Topology(Index):
             self._announce(each for each in changed if each in self.vertices)
 
     def _announce(self, names: Iterable[str]) -> None:
+        if self.state.is_hypothetical:
+            return
         for name in names:
             for callback in self._callbacks:
                 callback(name)

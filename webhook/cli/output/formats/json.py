@@ -30,7 +30,7 @@ def _entry(result: Result) -> Document:
         "findings": [
             msgspec.structs.asdict(finding) | {"line": result.line_of(finding)} for finding in decision.findings
         ],
-        "facts": decision.facts(),
+        "facts": decision.facts,
         "unchecked": [{"rule": rule, "reason": reason} for rule, reason in dict.fromkeys(decision.unchecked)],
         "errors": result.errors,
     }

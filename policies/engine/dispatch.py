@@ -5,17 +5,19 @@ from typing import Any
 
 from msgspec import Struct
 
-from policies.engine.config import Config
 from policies.engine.family import Policy
 from policies.engine.kinds import Kind
 from policies.engine.request import Request
 from policies.engine.rules import Mutation, Rule
+from policies.engine.settings import Config
 
 # Rules, with the condition without which they can find nothing.
 Group = tuple[Callable[[Any], object] | None, Sequence[Rule]]
 
 
-class Plan(Struct, frozen=True):
+class Checklist(Struct, frozen=True):
+    """What one policy does with one type of request."""
+
     policy: Policy
     kind: Kind | None
     limits: Sequence[Group]
@@ -23,8 +25,8 @@ class Plan(Struct, frozen=True):
     mutations: tuple[Mutation, ...]
 
 
-def plans_for(request: Request, policies: Iterable[Policy], config: Config) -> tuple[Plan, ...]:
-    plans = []
+def checklists_for(request: Request, policies: Iterable[Policy], config: Config) -> tuple[Checklist, ...]:
+    checklists = []
     for policy in policies:
         kind = next((kind for kind in policy.kinds if _is_of(request, kind)), None)
         if policy.kinds and kind is None:
@@ -32,7 +34,10 @@ def plans_for(request: Request, policies: Iterable[Policy], config: Config) -> t
         # A write to a subresource cannot change what the rules of a kind read.
         judged = not (kind and request.subresource)
         active = [
-            (rule_set.when, [r for r in rule_set.rules if request.operation in r.on and config.mode(r) != "off"])
+            (
+                rule_set.when,
+                [r for r in rule_set.rules if request.operation in r.on and config.mode(r.id, r.default) != "off"],
+            )
             for rule_set in (policy.rule_sets if judged else ())
         ]
         mutations = [
@@ -42,8 +47,10 @@ def plans_for(request: Request, policies: Iterable[Policy], config: Config) -> t
             and mutation.subresource == request.subresource
             and config.mutates(mutation.id)
         ]
-        plans.append(Plan(policy, kind, _groups(active, limit=True), _groups(active, limit=False), tuple(mutations)))
-    return tuple(plans)
+        checklists.append(
+            Checklist(policy, kind, _groups(active, limit=True), _groups(active, limit=False), tuple(mutations))
+        )
+    return tuple(checklists)
 
 
 def _is_of(request: Request, kind: Kind) -> bool:

@@ -1,0 +1,166 @@
+"""What the command line can only assume of a manifest: the values of `${VAR}` placeholders, and a missing namespace.
+
+Neither may lead to a denial. The object is judged again with stand-ins, and only what holds for all of them is kept.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from policies.engine.decoding import document_of
+from policies.engine.findings import Problem, is_within
+from policies.engine.request import Request
+from policies.engine.rules import Found, Rule
+from policies.engine.text import quoted
+from policies.engine.views import Document, Json
+
+# The forms of envsubst and Flux. `$${VAR}` is Flux's escape, and KubeFleet itself fills `${MEMBER-CLUSTER-NAME}`.
+_PLACEHOLDER = re.compile(r"(?<!\$)\$\{(?!(?i:member[-_]))[A-Za-z_]\w*(?:[-:=+?/#%^,][^}\n]{0,500})?\}")
+# A word, a number, and None, which leaves the key out or, inside a text, is a boolean.
+_STAND_INS = ("a", "1", None)
+_OTHER_NAMESPACE = "some-other-namespace"
+_MOST_NAMESPACES_TRIED = 8
+
+Rejudge = Callable[[Request], Found]
+_Unchecked = list[tuple[str, str]]
+
+
+class _Placeholder(NamedTuple):
+    # With a dot before every key, also where findings write `labels[key]`.
+    field: str
+    text: str
+    # It stands in a script or an embedded file, of which the rest can still be judged.
+    embedded: bool
+
+
+def without_placeholder_faults(request: Request, found: Found, rejudge: Rejudge, unchecked: _Unchecked) -> Found:
+    placeholders = _placeholders(request)
+    if not placeholders or not request.object:
+        return found
+    document = document_of(request.object)
+    variants = [
+        {_identity(*each) for each in rejudge(_with_object(request, _substituted(document, stand_in)))}
+        for stand_in in _STAND_INS
+    ]
+    kept = []
+    for rule, problem in found:
+        culprit = next((each for each in placeholders if _decides(each, rule, problem)), None)
+        if culprit is None and all(_identity(rule, problem) in variant for variant in variants):
+            kept.append((rule, problem))
+        else:
+            unchecked.append((rule.id, f"the placeholder {(culprit or placeholders[0]).text} is filled in later"))
+    return kept
+
+
+def placeholder_doubt(request: Request) -> str:
+    """Why facts and predictions of this object are not certain, if a placeholder makes them so."""
+    old = bytes(request.old_object or b"")
+    for each in _placeholders(request):
+        # A shell variable that the stored script has too is not going to be filled in.
+        is_shell_variable = each.embedded and (not old or each.text.encode() in old)
+        if not is_shell_variable and not is_within(each.field, "metadata.annotations"):
+            return f"{request.id} holds the placeholder {each.text}"
+    return ""
+
+
+def without_namespace_faults(request: Request, found: Found, rejudge: Rejudge, unchecked: _Unchecked) -> Found:
+    """The deployer may supply any namespace, most likely one that the object itself mentions."""
+    if not any(rule.default == "deny" for rule, _ in found):
+        return found
+    document = document_of(request.object or request.old_object or b"{}")
+    mentioned = sorted(set(_namespaces_in(document)) - {request.namespace})[:_MOST_NAMESPACES_TRIED]
+    variants = [
+        {(rule.id, problem.field) for rule, problem in rejudge(_moved(request, namespace))}
+        for namespace in (*mentioned, _OTHER_NAMESPACE)
+    ]
+    kept = []
+    for rule, problem in found:
+        if rule.default != "deny" or all((rule.id, problem.field) in variant for variant in variants):
+            kept.append((rule, problem))
+        else:
+            reason = f"the namespace {quoted(request.namespace)} is only assumed; give it with --namespace"
+            unchecked.append((rule.id, reason))
+    return kept
+
+
+def _placeholders(request: Request) -> list[_Placeholder]:
+    if request.origin != "check" or not request.object or b"${" not in bytes(request.object):
+        return []
+    return list(_placeholders_in(document_of(request.object), ""))
+
+
+def _placeholders_in(value: Any, field: str) -> Iterator[_Placeholder]:
+    if isinstance(value, str):
+        if match := _PLACEHOLDER.search(value):
+            embedded = "\n" in value.strip() or value.startswith("#!") or field.endswith(".userData")
+            yield _Placeholder(field, match[0], embedded)
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            path = f"{field}.{key}" if field else str(key)
+            yield from _placeholders_in(key, path)
+            yield from _placeholders_in(inner, path)
+
+
+def _decides(placeholder: _Placeholder, rule: Rule, problem: Problem) -> bool:
+    """Whether the real value could mend the problem, though no stand-in does."""
+    if placeholder.embedded:
+        return False
+    field = problem.field.replace("[", ".").replace("]", "")
+    if is_within(field, placeholder.field) or placeholder.text in problem.message:
+        return True
+    # No stand-in matches anything in the cluster, or equals the stored value.
+    compares = rule.default == "warn" or rule.needs or problem.rests_on or "CREATE" not in rule.on
+    return bool(compares) and is_within(placeholder.field, field)
+
+
+def _substituted(value: Any, stand_in: str | None) -> Any:
+    if isinstance(value, str):
+        return _PLACEHOLDER.sub(stand_in or "true", value)
+    if isinstance(value, list):
+        return [_substituted(item, stand_in) for item in value]
+    if isinstance(value, dict):
+        return {
+            _substituted(key, stand_in): _substituted(item, stand_in)
+            for key, item in value.items()
+            if stand_in or not (isinstance(item, str) and _PLACEHOLDER.fullmatch(item))
+        }
+    return value
+
+
+def _identity(rule: Rule, problem: Problem) -> tuple[str, str, str]:
+    # A column in an embedded file shifts with the length of the stand-in.
+    return rule.id, problem.field, re.sub(r"\d+", "", problem.message)
+
+
+def _with_object(request: Request, document: Document) -> Request:
+    return msgspec.structs.replace(request, object=msgspec.json.encode(document))
+
+
+def _namespaces_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict) and isinstance(value.get("namespace"), str) and value["namespace"]:
+        yield value["namespace"]
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _namespaces_in(inner)
+
+
+def _moved(request: Request, namespace: str) -> Request:
+    def rewritten(text: Json | None) -> bytes | None:
+        if text is None:
+            return None
+        document = document_of(text)
+        if isinstance(document.get("metadata"), dict):
+            document["metadata"]["namespace"] = namespace
+        return msgspec.json.encode(document)
+
+    # A stored object that really is in the assumed namespace would not be there in another one.
+    is_new_there = request.operation == "UPDATE" and not request.old_namespace_assumed
+    return msgspec.structs.replace(
+        request,
+        namespace=namespace,
+        operation="CREATE" if is_new_there else request.operation,
+        object=rewritten(request.object),
+        old_object=None if is_new_there else rewritten(request.old_object),
+    )

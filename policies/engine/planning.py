@@ -1,0 +1,130 @@
+"""What a change will do, to the objects that it names and to those that depend on them."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from msgspec import Struct
+
+from policies.engine.batch import Batch, judge_stored
+from policies.engine.change import Write
+from policies.engine.decision import Crash, Decision
+from policies.engine.family import Family
+from policies.engine.findings import Finding
+from policies.engine.forecasting import Outcome
+from policies.engine.kinds import ObjectId
+from policies.engine.manifest import Manifest
+from policies.engine.predictions import Effect
+
+# Wraps a long loop over manifests, so that the command line can show progress.
+Track = Callable[[Collection[Manifest]], Iterable[Manifest]]
+
+
+class Dependent(Struct, frozen=True):
+    """An unchanged object whose findings change."""
+
+    manifest: Manifest
+    new: tuple[Finding, ...]
+    resolved: tuple[Finding, ...]
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    # Those that move something, with the greatest loss first.
+    effects: tuple[Effect, ...]
+    dependents: tuple[Dependent, ...]
+    # The changed objects that cause none of the effects, by why: nothing moves, or usher has no model of the change.
+    without_effect: tuple[ObjectId, ...]
+    unmodelled: tuple[ObjectId, ...]
+    # For each reason why effects may be missing, the changed objects that it concerns.
+    unpredicted: dict[str, tuple[ObjectId, ...]]
+    crashes: tuple[Crash, ...]
+
+
+def plan(batch: Batch, track: Track = iter) -> Plan:
+    outcomes = batch.forecast.outcomes()
+    effects = sorted((effect for outcome in outcomes for effect in outcome.effects if effect.moves), key=_by_loss)
+    causes = {cause for effect in effects for cause in effect.causes}
+    writes = batch.change.writes
+    unpredicted = {
+        gap: tuple(write.id for write in writes if outcome.predictor.is_moved_by(write))
+        for outcome in outcomes
+        for gap in outcome.gaps
+    }
+    accounted = causes.union(*unpredicted.values())
+    quiet = {write.id: _is_modelled(write, outcomes) for write in writes if write.id not in accounted}
+    crashes = [outcome.crash for outcome in outcomes if outcome.crash]
+    dependents = tuple(_dependents(batch, track, crashes))
+    return Plan(
+        effects=tuple(effects),
+        dependents=dependents,
+        without_effect=tuple(identity for identity, modelled in quiet.items() if modelled),
+        unmodelled=tuple(identity for identity, modelled in quiet.items() if not modelled),
+        unpredicted=unpredicted,
+        crashes=tuple(crashes),
+    )
+
+
+def _by_loss(effect: Effect) -> tuple[bool, int, bool, int, ObjectId, str]:
+    moved = len(effect.gained) + len(effect.resized)
+    return effect.when == "later", -len(effect.lost), not effect.empties, -moved, effect.subject, effect.about
+
+
+def _is_modelled(write: Write, outcomes: Iterable[Outcome]) -> bool:
+    return any(not outcome.crash and outcome.predictor.models(write) for outcome in outcomes)
+
+
+def _dependents(batch: Batch, track: Track, crashes: list[Crash]) -> Iterator[Dependent]:
+    candidates: set[ObjectId] = set()
+    for family in batch.engine.families:
+        try:
+            candidates.update(_candidates(family, batch))
+        except Exception as error:
+            crashes.append(Crash(f"the dependents of the family {family.name}", error))
+    manifests = [
+        batch.before[each] for each in sorted(candidates - batch.forecast.writes.keys()) if each in batch.before
+    ]
+    if not manifests:
+        return
+
+    def audit() -> list[Decision]:
+        return [
+            each.decision for each in judge_stored(batch.engine, track(manifests), batch.state, batch.now, details=())
+        ]
+
+    after = audit()
+    with batch.change.undone():
+        before = audit()
+    for manifest, old, new in zip(manifests, before, after, strict=True):
+        crashes += new.crashes or old.crashes
+        gained, resolved = _beyond(new.findings, old.findings), _beyond(old.findings, new.findings)
+        if gained or resolved:
+            yield Dependent(manifest, gained, resolved)
+
+
+def _candidates(family: Family, batch: Batch) -> Iterable[ObjectId]:
+    change = batch.change
+    if not change.exhaustive:
+        if not change.writes:
+            return ()
+        if family.dependents:
+            return family.dependents(change)
+        # A policy for any kind may read the facts of every other family.
+        if all(policy.kinds for policy in family.policies) and not change.writes_of(*(t.kind for t in family.tables)):
+            return ()
+    if not all(policy.kinds for policy in family.policies):
+        return batch.before
+    kinds = {(kind.group, kind.name) for policy in family.policies for kind in policy.kinds}
+    return [identity for identity in batch.before if identity[:2] in kinds]
+
+
+def _beyond(findings: Iterable[Finding], others: Collection[Finding]) -> tuple[Finding, ...]:
+    """The findings that `others` lack. One that is only reworded, say with another count, is the same finding."""
+    findings = list(findings)
+    reworded = Counter((other.rule, other.field, other.severity) for other in others if other not in findings)
+    beyond = []
+    for finding in findings:
+        if finding not in others:
+            place = finding.rule, finding.field, finding.severity
+            reworded[place] -= 1
+            if reworded[place] < 0:
+                beyond.append(finding)
+    return tuple(beyond)
