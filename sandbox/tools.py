@@ -14,6 +14,8 @@ _PACKAGES = {
     "kube-apiserver": "kubernetes-server",
     "kubectl": "kubernetes-client",
     "helm": "kubernetes-helm",
+    "kustomize": "kustomize",
+    "actionlint": "actionlint",
     "opa": "opa",
     "wrk": "wrk",
 }
