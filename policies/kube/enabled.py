@@ -1,13 +1,12 @@
-"""What Volcano and KAITO Deployments share: the fact `enabled`, its annotation and its preview."""
+"""What Volcano and KAITO Deployments share: the fact `enabled`, its prediction and its annotation."""
 
 from collections.abc import Iterator, Sequence
 
-from policies.engine import Edit, Facts, Problem, Problems, Review, lazy
-from policies.engine.text import counted, listed, quoted
-from policies.kube.deployments import Deployment
+from policies.engine import Edit, Facts, ObjectId, Prediction, Problem, Problems, Review, lazy, predictions
+from policies.engine.text import quoted
+from policies.kube.deployments import DEPLOYMENT, Deployment
 
 ENABLED = "kube-usher/enabled"
-_ALL = 50
 
 
 class ControllerReview(Review[Deployment]):
@@ -23,33 +22,36 @@ class ControllerReview(Review[Deployment]):
     def enabled(self) -> Sequence[str] | None:
         return self.enabled_in(self.obj)
 
-    def facts(self) -> Facts:
-        return {} if self.enabled is None else {"enabled": list(self.enabled)}
+    @property
+    def owns_annotation(self) -> bool:
+        """If two families recognise one Deployment, the first one gives the fact and keeps the annotation."""
+        return not any(isinstance(review, ControllerReview) for review in self._earlier)
 
-    def preview(self) -> str | None:
-        if self.enabled is None:
-            return None
-        total = f"{counted(len(self.enabled), self.noun)} on"
-        before = self.enabled_in(self.old) if self.old else None
-        if before is None:
-            return f"{total}: {listed(self.enabled, _ALL)}" if self.enabled else total
-        gained = [name for name in self.enabled if name not in before]
-        lost = [name for name in before if name not in self.enabled]
-        changes = [
-            f"{verb} {listed(names, _ALL)}" for verb, names in ((self.started, gained), (self.stopped, lost)) if names
-        ]
-        return "; ".join([total, *(changes or ["no change"])])
+    def facts(self) -> Facts:
+        return {"enabled": list(self.enabled)} if self.enabled is not None and self.owns_annotation else {}
+
+    def predictions(self) -> Iterator[Prediction]:
+        if self.enabled is not None:
+            yield Prediction(
+                subject=ObjectId(DEPLOYMENT.group, DEPLOYMENT.name, *self.key),
+                api_version=DEPLOYMENT.api_version(),
+                about=predictions.ENABLED,
+                targets=predictions.targets(self.enabled),
+                noun=self.noun,
+                verbs=(self.started, self.stopped),
+            )
 
 
 def annotate(review: ControllerReview) -> Iterator[Edit]:
     """Keep the annotation true. It is removed where the fact is unknown."""
-    yield Edit(("metadata", "annotations", ENABLED), None if review.enabled is None else ",".join(review.enabled))
+    if review.owns_annotation:
+        yield Edit(("metadata", "annotations", ENABLED), None if review.enabled is None else ",".join(review.enabled))
 
 
 def stale_annotation(review: ControllerReview) -> Problems:
     """Only the audit can find this: at admission the mutation has just corrected it."""
     written = review.obj.metadata.annotations.get(ENABLED)
-    if review.request.origin != "audit" or written is None:
+    if review.request.origin != "audit" or written is None or not review.owns_annotation:
         return
     if review.enabled is None or written != ",".join(review.enabled):
         message = f"{quoted(written)} is out of date, as a write bypassed usher; apply the Deployment again"

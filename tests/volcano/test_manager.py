@@ -211,7 +211,7 @@ def test_the_audit_reports_a_stale_annotation(value, expected):
 
 def test_the_preview_says_what_an_update_starts_and_stops():
     decision = judge(deployment("--controllers=gc-controller"), old=deployment("--controllers=pg-controller"))
-    assert decision.preview == "1 controller on; starts gc-controller; stops pg-controller"
+    assert decision.preview == "1 controller: gc-controller; starts gc-controller; stops pg-controller"
 
 
 def test_explain_says_why_each_controller_starts_or_not():
