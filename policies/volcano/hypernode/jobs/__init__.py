@@ -1,7 +1,7 @@
 """Jobs and PodGroups that ask for a place in the topology."""
 
 from policies.engine import Policy
-from policies.volcano.hypernode.jobs import rules
+from policies.volcano.hypernode.jobs import rules, tables
 
 POLICIES = (
     Policy(
@@ -12,6 +12,6 @@ POLICIES = (
         at_admission=False,
     ),
 )
-TABLES = ()
+TABLES = (tables.CAPACITIES,)
 INDEXES = ()
 PREDICTORS = ()

@@ -1,0 +1,98 @@
+"""What the fit test keeps of a Node beyond its labels: its resources, its cordon and its taints."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from types import MappingProxyType
+
+from msgspec import Struct, field
+
+from policies.engine import Table, View
+from policies.engine.settings import Config
+from policies.kube import quantity
+from policies.kube.quantity import QuantityText
+from policies.kube.taints import Taint
+from policies.volcano.hypernode.model.topology import HYPERNODE, NODE
+from policies.volcano.hypernode.settings import HyperNodeSettings
+
+_REPELLING_EFFECTS = ("NoSchedule", "NoExecute")
+# Kubernetes sets and clears the taints under this prefix by itself, as a Node's conditions change.
+_TEMPORARY_TAINTS = "node.kubernetes.io/"
+
+
+class _Oversubscription(View):
+    millicores: str = field(default="", name="volcano.sh/oversubscription-cpu")
+    memory_bytes: str = field(default="", name="volcano.sh/oversubscription-memory")
+
+
+class _NodeMetadata(View):
+    annotations: _Oversubscription = field(default_factory=_Oversubscription)
+
+
+class _NodeSpec(View):
+    unschedulable: bool = False
+    taints: tuple[Taint, ...] = ()
+
+
+class _NodeStatus(View):
+    allocatable: dict[str, QuantityText] = {}
+
+
+class _WholeNode(View):
+    metadata: _NodeMetadata = field(default_factory=_NodeMetadata)
+    spec: _NodeSpec = field(default_factory=_NodeSpec)
+    status: _NodeStatus = field(default_factory=_NodeStatus)
+
+
+class NodeCapacity(Struct, frozen=True, eq=False, gc=False):
+    """Nodes that are alike share one of these, so it is compared and hashed by identity, which is quick."""
+
+    # In billionths (`quantity.UNIT`), with what Volcano's agent oversubscribes. None if the Node does not say.
+    allocatable: Mapping[str, int] | None
+    cordoned: bool
+    # The lasting taints that keep Pods away.
+    taints: tuple[Taint, ...]
+
+
+def _keep_capacity(node: _WholeNode) -> NodeCapacity:
+    extra = node.metadata.annotations
+    taints = (
+        taint
+        for taint in node.spec.taints
+        if taint.effect in _REPELLING_EFFECTS and not taint.key.startswith(_TEMPORARY_TAINTS)
+    )
+    resources = tuple(node.status.allocatable.items())
+    return _shared_capacity(resources, extra.millicores, extra.memory_bytes, node.spec.unschedulable, tuple(taints))
+
+
+@lru_cache(maxsize=8192)
+def _shared_capacity(
+    resources: tuple[tuple[str, QuantityText], ...],
+    extra_millicores: str,
+    extra_bytes: str,
+    cordoned: bool,
+    taints: tuple[Taint, ...],
+) -> NodeCapacity:
+    """Follows `setOversubscription` and `setNode` in Volcano's pkg/scheduler/api/node_info.go."""
+    amounts = {name: amount for name, text in resources if (amount := quantity.parse(text)) is not None}
+    if not amounts or len(amounts) < len(resources):
+        return NodeCapacity(None, cordoned, taints)
+    for name, text, unit in (("cpu", extra_millicores, quantity.UNIT // 1000), ("memory", extra_bytes, quantity.UNIT)):
+        if text:
+            amounts[name] = amounts.get(name, 0) + _rounded_up(text) * unit
+    return NodeCapacity(MappingProxyType(amounts), cordoned, taints)
+
+
+def _rounded_up(number: str) -> int:
+    """Volcano reads text that is not a number as 0."""
+    try:
+        return max(0, math.ceil(float(number)))
+    except (ValueError, OverflowError):
+        return 0
+
+
+def _is_watched(config: Config) -> bool:
+    return config.settings(HyperNodeSettings).capacity
+
+
+CAPACITIES = Table(NODE, _WholeNode, _keep_capacity, only_with=HYPERNODE, watched=_is_watched)
