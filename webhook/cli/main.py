@@ -14,8 +14,11 @@ from webhook import __version__
 # The summaries are here so that `usher --help` need not import the server.
 COMMANDS = {
     "check": "Judge manifests as the cluster would.",
+    "plan": "Show what a change will do.",
     "explain": "Show what an object will do, and why.",
     "audit": "Judge the objects that are already stored.",
+    "topology": "Check a network topology against the Nodes, or write one.",
+    "snapshot": "Print the cluster's state, for use with --state.",
     "rules": "List the rules and mutations, or show one.",
     "test": "Run case files against the policies.",
     "serve": "Run the admission webhook.",

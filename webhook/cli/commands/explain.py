@@ -1,7 +1,6 @@
 """`usher explain`."""
 
 import os
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,18 +9,24 @@ import click
 import msgspec
 
 from policies.engine import Kind
-from policies.engine.batch import Judged, judge_stored, judge_together, state_of
+from policies.engine.batch import Judged, Stored, judge_stored
 from policies.engine.decision import Detail
 from policies.engine.engine import Engine
 from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, listed, quoted
 from webhook.cli.errors import CommandError
-from webhook.cli.inputs import loading, objects
 from webhook.cli.inputs.reading import SUFFIXES
+from webhook.cli.options import (
+    JUDGING,
+    Options,
+    paths_argument,
+    shared_options,
+)
 from webhook.cli.output.drawing import drawn
 from webhook.cli.output.formats.text import COLOURS, finding_lines
 from webhook.cli.output.report import Report, Result
 from webhook.cli.output.terminal import show
+from webhook.cli.setup import Setup
 
 _DETAILS: tuple[Detail, ...] = ("facts", "explanation")
 
@@ -33,33 +38,15 @@ class _Named(NamedTuple):
 
 
 @click.command("explain")
-@click.argument("paths", metavar="PATH... | KIND/NAME", type=loading.PATH, nargs=-1, required=True)
-@objects.state_option
-@objects.cluster_option
-@objects.connection_options
-@loading.config_option
-@loading.policy_option
-def command(
-    paths: tuple[Path, ...],
-    state: tuple[Path, ...],
-    cluster: bool,
-    kubeconfig: Path | None,
-    context: str | None,
-    config: Path | None,
-    policies: tuple[Path, ...],
-) -> None:
+@shared_options(paths_argument(metavar="PATH... | KIND/NAME"), *JUDGING)
+def command(options: Options) -> None:
     """Show what an object will do, and why: the clusters it selects, its Nodes, the controllers that start.
 
     Give manifests, or name an object of --state or --cluster as KIND/NAME or KIND/NAMESPACE/NAME.
     """
-    objects.refuse_second_stdin(*paths, *state, *policies, config)
-    connection = objects.connection_for(cluster, kubeconfig, context)
-    given = objects.Inputs(loading.load_engine(config, policies))
-    if named := _named(paths[0], given.engine) if len(paths) == 1 else None:
-        judged = _judge_named(named, given, state, connection)
-    else:
-        judged = _judge_files(paths, given, state, connection)
-    report = Report(given.engine, judged, given.sources)
+    setup = Setup(options)
+    named = _named(options.paths[0], setup.engine) if len(options.paths) == 1 else None
+    report = Report(setup, _judge_named(named, setup) if named else setup.batch().judge(_DETAILS))
     show("\n\n".join(map(_explained, report.results)))
     report.conclude()
 
@@ -79,53 +66,29 @@ def _named(path: Path, engine: Engine) -> _Named | None:
     return _Named(kinds[word.lower()], "".join(namespace), name)
 
 
-def _judge_files(
-    paths: tuple[Path, ...], given: objects.Inputs, state: tuple[Path, ...], connection: objects.Connection | None
-) -> Iterator[Judged]:
-    sources = objects.read(paths)
-    if connection:
-        given.add_cluster(connection, wanted=given.wanted_for(sources))
-    given.add_state(state)
-    written, stored = given.subjects(sources), given.stored.values()
-    return judge_together(
-        given.engine,
-        written,
-        [],
-        stored,
-        complete=given.complete,
-        now=time.time(),
-        unreadable=given.unreadable,
-        details=_DETAILS,
-    )
-
-
-def _judge_named(
-    named: _Named, given: objects.Inputs, state: tuple[Path, ...], connection: objects.Connection | None
-) -> Iterator[Judged]:
-    if not (state or connection):
+def _judge_named(named: _Named, setup: Setup) -> Iterator[Judged]:
+    if not setup.has_state:
         raise CommandError(f"to find the {named.kind.name} {quoted(named.name)}, give --state or --cluster")
-    if connection:
-        # Someone who may not list the kind in every namespace may still read the one object.
-        wanted = (named.kind.api_version(), named.kind.name, named.namespace, named.name)
-        given.add_cluster(connection, whole=[named.kind], wanted=[wanted])
-    given.add_state(state)
-    known = state_of(given.engine, given.stored.values(), unreadable=given.unreadable)
-    return judge_stored(given.engine, [_find(named, given)], known, time.time(), details=_DETAILS)
+    # Someone who may not list the kind in every namespace may still read the one object.
+    wanted = (named.kind.api_version(), named.kind.name, named.namespace, named.name)
+    stored = setup.stored(whole=[named.kind], wanted=[wanted])
+    manifest = _find(named, stored, setup.namespace)
+    return judge_stored(setup.engine, [manifest], stored.state(setup.engine), setup.now, details=_DETAILS)
 
 
-def _find(named: _Named, given: objects.Inputs) -> Manifest:
+def _find(named: _Named, stored: Stored, default_namespace: str) -> Manifest:
     """Without a namespace it is the object in the default one, or else the only one of that name."""
     kind, namespace, name = named
-    of_kind = [m for m in given.stored.values() if m.kind == kind and namespace in ("", m.key[0])]
+    of_kind = [m for m in stored.manifests if m.kind == kind and namespace in ("", m.key[0])]
     found = {manifest.key[0]: manifest for manifest in of_kind if manifest.key[1] == name}
     if not found:
         where = f" in the namespace {quoted(namespace)}" if namespace else ""
         hint = did_you_mean(name, (manifest.key[1] for manifest in of_kind))
         raise CommandError(f"there is no {kind.name} {quoted(name)}{where}{hint}")
-    if len(found) > 1 and given.namespace not in found:
+    if len(found) > 1 and default_namespace not in found:
         remedy = f"write {kind.name}/NAMESPACE/{name}"
         raise CommandError(f"there is a {kind.name} {quoted(name)} in each of {listed(sorted(found))}; {remedy}")
-    return found.get(given.namespace) or next(iter(found.values()))
+    return found.get(default_namespace) or next(iter(found.values()))
 
 
 def _explained(result: Result) -> str:

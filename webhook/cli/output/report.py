@@ -1,7 +1,7 @@
 """The results of a run, what is said beside them, and the exit status."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -9,17 +9,17 @@ from typing import NamedTuple
 import click
 
 from policies.engine.batch import Judged
-from policies.engine.decision import Decision
-from policies.engine.engine import Engine
+from policies.engine.decision import Crash, Decision
 from policies.engine.findings import Finding, Severity
 from policies.engine.inspection import NEEDS_STATE
+from policies.engine.kinds import display_name
 from policies.engine.manifest import Manifest
 from policies.engine.request import Request
 from policies.engine.text import counted, listed, printable
 from webhook.cli.errors import CommandError, note
-from webhook.cli.inputs.objects import title_of
 from webhook.cli.inputs.reading import STDIN, Source
 from webhook.cli.output.terminal import show
+from webhook.cli.setup import Setup
 
 # Each is a module of `formats` with a function `render(report) -> str`.
 FORMATS = ("text", "json", "sarif", "junit", "github")
@@ -34,6 +34,11 @@ fail_on_option = click.option(
     show_default=True,
     help="The mildest finding that gives exit status 1.",
 )
+
+
+def title_of(manifest: Manifest) -> str:
+    namespace, name = manifest.key
+    return printable(f"{manifest.kind_name} {display_name((namespace, name or '(no name)'))}")
 
 
 class Result(NamedTuple):
@@ -72,17 +77,17 @@ class Result(NamedTuple):
 
 
 class Report:
-    def __init__(
-        self, engine: Engine, judged: Iterable[Judged], sources: Mapping[Manifest, Source], fail_on: Severity = "deny"
-    ) -> None:
-        self.engine = engine
+    def __init__(self, setup: Setup, judged: Iterable[Judged], fail_on: Severity = "deny") -> None:
+        self._setup = setup
+        self.engine = setup.engine
+        self.verbose = setup.options.verbose
         self.fail_on = fail_on
         self.results: list[Result] = []
         # The kinds of the objects that no policy judges.
         self.unjudged: Counter[str] = Counter()
         for one in judged:
             if one.decision.judged or one.decision.findings or one.decision.crashes:
-                self.results.append(Result(one.manifest, one.request, one.decision, sources.get(one.manifest)))
+                self.results.append(Result(one.manifest, one.request, one.decision, setup.sources.get(one.manifest)))
             else:
                 self.unjudged[one.manifest.kind_name] += 1
 
@@ -100,19 +105,23 @@ class Report:
         show(import_module(f"webhook.cli.output.formats.{output}").render(self))
         self.conclude()
 
-    def conclude(self) -> None:
-        """Say what the results do not cover, and exit."""
-        if not self.results:
+    def conclude(self, *, crashes: Iterable[Crash] = (), expects_results: bool = True) -> None:
+        """Say what the results do not cover, and exit. `crashes` are bugs that belong to no single result."""
+        if expects_results and not self.results:
             kinds = listed([kind for kind, _ in self.unjudged.most_common()])
             found = f"no policy applies to the {counted(self.unjudged.total(), 'object')} found ({kinds})"
             note(f"nothing to judge: {found if self.unjudged else 'no manifests were found'}")
         self._note_unchecked()
         errors = [f"{result.title}: {error}" for result in self.results for error in result.errors]
+        other_errors = [printable(f"{crash.where} failed with {crash.error!r}") for crash in crashes]
+        errors += other_errors
         if errors:
             more = [f"and {len(errors) - _MOST_LINES} more"] if len(errors) > _MOST_LINES else []
             advice = "a policy has a bug, so its verdict is missing; report it, or turn the rule off with --config"
             CommandError("\n".join([*errors[:_MOST_LINES], *more, advice])).show()
-        if any(result.errors and not result.decision.denied for result in self.results):
+        if self._setup.errors:
+            raise CommandError("\n".join(self._setup.errors))
+        if other_errors or any(result.errors and not result.decision.denied for result in self.results):
             raise click.exceptions.Exit(CommandError.exit_code)
         raise click.exceptions.Exit(int(any(map(self.fails, self.results))))
 

@@ -9,7 +9,11 @@ from webhook.cli.output.report import Report, Result
 
 
 def render(report: Report) -> str:
-    return dumps({"results": [_entry(result) for result in report.results]})
+    return dumps({"results": results_of(report)})
+
+
+def results_of(report: Report) -> list[Document]:
+    return [_entry(result) for result in report.results]
 
 
 def dumps(value: object) -> str:

@@ -11,8 +11,13 @@ COLOURS = {"deny": "red", "warn": "yellow", "allow": "green"}
 
 
 def render(report: Report) -> str:
-    lines = [line for result in report.results for line in finding_lines(result)]
+    lines = result_lines(report)
     return "\n".join([*lines, *([""] if lines else []), style(report.summary(), bold=True)])
+
+
+def result_lines(report: Report) -> list[str]:
+    """The findings of all results, without the summary."""
+    return [line for result in report.results for line in finding_lines(result)]
 
 
 def finding_lines(result: Result) -> Iterator[str]:

@@ -1,0 +1,62 @@
+"""Notes on what is odd about a set of manifests, and would otherwise pass in silence."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from policies.engine.engine import Engine
+from policies.engine.kinds import Kind, ObjectId
+from policies.engine.manifest import Manifest
+from policies.engine.text import counted, listed, nearest, quoted
+from webhook.cli.errors import note
+from webhook.cli.inputs.reading import Source
+
+# Notes of one type beyond this many are only counted.
+_MOST_NOTES = 5
+
+
+def note_oddities(manifests: Sequence[Manifest], sources: Mapping[Manifest, Source], engine: Engine) -> None:
+    _note_repeats(manifests, sources)
+    _note_unknown_versions(manifests)
+    _note_misspelled_kinds(manifests, engine.judged_kinds)
+
+
+def _note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Source]) -> None:
+    copies: dict[ObjectId, list[Manifest]] = {}
+    for manifest in manifests:
+        if manifest.kind and manifest.key[1]:
+            copies.setdefault(manifest.identity, []).append(manifest)
+    repeated = [same for same in copies.values() if len(same) > 1]
+    for same in repeated[:_MOST_NOTES]:
+        first, last = sources[same[0]].place(), sources[same[-1]].place()
+        note(
+            f"{same[0].identity} is given {len(same)} times, first at {first}; "
+            f"each is judged, and the other objects see the last, at {last}"
+        )
+    if len(repeated) > _MOST_NOTES:
+        note(f"{len(repeated)} objects in all are given more than once")
+
+
+def _note_unknown_versions(manifests: Iterable[Manifest]) -> None:
+    unknown = Counter(
+        (manifest.kind, manifest.version)
+        for manifest in manifests
+        if manifest.kind and manifest.version not in manifest.kind.versions
+    )
+    for (kind, version), number in unknown.most_common(_MOST_NOTES):
+        objects = counted(number, f"{kind.name} object")
+        note(f"not judged: {objects} of version {version}, because usher knows only {listed(kind.versions)}")
+
+
+def _note_misspelled_kinds(manifests: Iterable[Manifest], kinds: Collection[Kind]) -> None:
+    """A kind that no policy judges passes in silence, which a typo must not."""
+    unknown = dict.fromkeys((manifest.group, manifest.kind_name) for manifest in manifests if manifest.kind is None)
+    for group, name in unknown:
+        if meant := _near(name, [kind.name for kind in kinds if kind.group == group]):
+            note(f"not judged: the kind {quoted(name)}; did you mean {quoted(meant)}?")
+        elif meant := _near(group, [kind.group for kind in kinds if kind.name == name]):
+            note(f"not judged: {name} of the group {quoted(group)}; did you mean {quoted(meant)}?")
+
+
+def _near(word: str, known: Collection[str]) -> str | None:
+    # Real kinds come close: ClusterResourcePlacementStatus is 0.89 of ClusterResourcePlacement.
+    return nearest(word, known, cutoff=0.9) if known else None
