@@ -105,31 +105,28 @@ class Engine:
 
     def mutate(self, request: Request, state: State) -> Mutated:
         """The patch for a request. An object with a mistyped field gets none: validation is about to refuse it."""
-        result = Mutated()
+        result, inspection = Mutated(), Inspection(request, state, self.config)
         for checklist in self._checklists_for(request):
             if checklist.mutations and request.object:
                 try:
-                    self._mutate(checklist, request, state, result)
+                    self._mutate(checklist, inspection, result)
                 except (TooManyValuesError, OverBudgetError):
                     continue
                 except Exception as error:
                     result.crashes.append(Crash(", ".join(mutation.id for mutation in checklist.mutations), error))
-        if len(result.patch) > 1 and result.document == document_of(request.object or b"{}"):
-            # Two families undid each other's edits, and a patch that changes nothing would still count as one.
-            return Mutated(crashes=result.crashes)
         return result
 
-    def _mutate(self, checklist: Checklist, request: Request, state: State, result: Mutated) -> None:
-        inspection = Inspection(request, state, self.config)
+    def _mutate(self, checklist: Checklist, inspection: Inspection, result: Mutated) -> None:
         opened = inspection.open(checklist)
         if opened is None:
             return
         review, mistyped = opened
+        inspection.reviews += (review,)
         if mistyped or inspection.run(checklist.limits, review):
             return
         for mutation in checklist.mutations:
             for edit in mutation.mutate(review):
-                document = result.document or document_of(request.object or b"{}")
+                document = result.document or document_of(inspection.request.object or b"{}")
                 if operation := patch.apply(document, edit):
                     result.document = document
                     result.patch.append(operation)
