@@ -1,51 +1,17 @@
 """The cluster's HyperNodes as a graph over its Nodes, kept current one event at a time."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from sys import intern
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from policies.engine import Index, Key, Kind, Ref, State, Table, View
-from policies.volcano.hypernode.model.node_index import Budget, Labels, NodeIndex
+from policies.engine import Index, Key, State
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE, hypernode_ref
+from policies.volcano.hypernode.model.node_index import Budget, NodeIndex
 from policies.volcano.hypernode.model.selector_index import SelectorIndex, discard
-from policies.volcano.hypernode.views import HyperNode, Members, Spec
+from policies.volcano.hypernode.tables import HYPERNODES, NODES, HyperNodeRow, Labels
+from policies.volcano.hypernode.views import Members, Spec
 
-NODE = Kind("", "Node", "nodes", ("v1",))
-HYPERNODE = Kind("topology.volcano.sh", "HyperNode", "hypernodes", ("v1alpha1",))
-
-
-class _NodeMetadata(View):
-    name: str = ""
-    labels: dict[str, str] = {}
-
-
-class _Node(View):
-    metadata: _NodeMetadata = field(default_factory=_NodeMetadata)
-
-
-def _keep_node(node: _Node) -> Labels | None:
-    # Only a file can hold a Node with any other name.
-    if not (node.metadata.name.isascii() and node.metadata.name.isprintable()):
-        return None
-    labels = node.metadata.labels
-    return dict(zip(map(intern, labels), map(intern, labels.values()), strict=True))
-
-
-class HyperNodeRow(Struct, frozen=True, gc=False):
-    spec: Spec
-    stored_count: int | None
-
-
-def _keep_hypernode(hypernode: HyperNode) -> HyperNodeRow:
-    return HyperNodeRow(hypernode.spec or Spec(), hypernode.status.node_count)
-
-
-NODES = Table(NODE, _Node, _keep_node, metadata_only=True, only_with=HYPERNODE)
-HYPERNODES = Table(HYPERNODE, HyperNode, _keep_hypernode)
-
-
-def hypernode_ref(name: str) -> Ref:
-    return Ref(HYPERNODE, ("", name))
+__all__ = ["HYPERNODE", "HYPERNODES", "NODE", "NODES", "HyperNodeRow", "Topology", "Vertex", "hypernode_ref"]
 
 
 class Vertex(Struct):
@@ -55,6 +21,10 @@ class Vertex(Struct):
     members: Members
     # The existing Nodes that it selects directly.
     nodes: set[str]
+
+    @property
+    def children(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.members.children.values()))
 
 
 class Topology(Index):
@@ -75,6 +45,10 @@ class Topology(Index):
         self._callbacks: list[Callable[[str], None]] = []
         state.follow(NODES, self._follow_node)
         state.follow(HYPERNODES, self._follow_hypernode)
+
+    @property
+    def is_ready(self) -> bool:
+        return True
 
     def node_count(self, name: str) -> int:
         """The distinct existing Nodes that a stored HyperNode reaches."""
