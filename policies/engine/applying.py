@@ -70,6 +70,7 @@ def with_foreign_metadata(stored: Manifest | None, written: Manifest) -> Manifes
     # Labels decide what selectors match, so they stay only where it is on record that the manifest never set them.
     for name in _SHARED_MAPS if last_applied else ("annotations",):
         own = {*_mapping(last_applied, "metadata", name), *_NEVER_KEPT}
+        own.update(written.removed_labels if name == "labels" else ())
         foreign = {key: value for key, value in _mapping(stored.document, "metadata", name).items() if key not in own}
         if foreign:
             kept[name] = foreign | _mapping(metadata, name)
@@ -86,8 +87,16 @@ def changes_nothing(stored: Manifest, applied: Manifest, given: Manifest, base: 
     old, new = _without_server_metadata(stored.document), _without_server_metadata(applied.document)
     if old == new:
         return True
-    earlier = base.document if base else given.with_document(_last_applied(stored)).document
-    return _bare(earlier) == _bare(given.document) and _is_part_of(new, old, stored.whole)
+    if given.removed_labels:
+        return False
+    earlier = _bare(base.document if base else given.with_document(_last_applied(stored)).document)
+    manifest = _bare(given.document)
+    if base or stored.whole:
+        is_same_manifest = earlier == manifest
+    else:
+        # A snapshot prunes the last applied manifest as it does the object, so only what is left can be compared.
+        is_same_manifest = "kind" in earlier and _is_part_of(earlier, manifest, True)
+    return is_same_manifest and _is_part_of(new, old, stored.whole)
 
 
 def _without_server_metadata(document: Document) -> Document:

@@ -54,6 +54,11 @@ def without_placeholder_faults(request: Request, found: Found, rejudge: Rejudge,
     return kept
 
 
+def placeholder_fields(request: Request) -> dict[str, str]:
+    """The placeholders that stand for a whole value or a part of one line, by fields such as `spec.args.0`."""
+    return {each.field: each.text for each in _placeholders(request) if not each.embedded}
+
+
 def placeholder_doubt(request: Request) -> str:
     """Why facts and predictions of this object are not certain, if a placeholder makes them so."""
     old = bytes(request.old_object or b"")

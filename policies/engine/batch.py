@@ -87,7 +87,7 @@ class Batch:
         self.state = msgspec.structs.replace(stored, manifests=map(self._as_seen, self._after.values())).state(engine)
         self._mutation_crashes = self._mutate()
         writes = self._writes({manifest.identity: manifest for manifest in base})
-        self.change = Change(writes, self.state, engine.config, now, Budget(), exhaustive=exhaustive)
+        self.change = Change(writes, self.state, engine.config, now, Budget(), exhaustive=exhaustive, verbose=verbose)
         self.forecast = Forecast(engine.families, self.change)
 
     def __len__(self) -> int:
@@ -160,9 +160,9 @@ class Batch:
                 # The stored version has the API server's defaults, which the manifest lacks.
                 old.store(self.state)
             elif seen:
-                yield Write(self._request(seen), seen.kind, identity.name, old_is_whole=old is None or old.whole)
+                yield Write(self._request(seen), seen.kind, identity.name)
             elif old:
-                yield Write(self._deletion(manifest), old.kind, identity.name, old_is_whole=old.whole)
+                yield Write(self._deletion(manifest), old.kind, identity.name)
 
 
 def judge_together(

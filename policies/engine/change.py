@@ -17,13 +17,13 @@ from policies.engine.views import Document
 class Write:
     """One object that is created, updated or deleted."""
 
-    def __init__(self, request: Request, kind: Kind | None, name: str, *, old_is_whole: bool = True) -> None:
+    def __init__(self, request: Request, kind: Kind | None, name: str) -> None:
         self.request = request
         # None if no family declares the kind.
         self.kind = kind
         self.id = ObjectId(request.group, request.kind, request.namespace, name)
         # False if the stored version comes from a snapshot, which has only the fields that views read.
-        self.old_is_whole = old_is_whole
+        self.old_is_whole = request.old_is_whole
 
     @lazy
     def old(self) -> Document | None:
@@ -57,6 +57,7 @@ class Change:
         *,
         previewing: bool = False,
         exhaustive: bool = False,
+        verbose: bool = False,
     ) -> None:
         self.writes = list(writes)
         self.state = state
@@ -67,6 +68,8 @@ class Change:
         self.previewing = previewing
         # Predict every subject, not only those that the writes can reach. Tests hold the two against each other.
         self.exhaustive = exhaustive
+        # Lists in notes and explanations are given whole.
+        self.verbose = verbose
         self._rows: dict[Table[Any], list[RowChange[Any]]] = {}
 
     def may_quote(self, namespace: str) -> bool:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from policies.engine.explanation import Block
 from policies.engine.findings import Finding
-from policies.engine.kinds import Ref
+from policies.engine.kinds import Kind, Ref
 from policies.engine.predictions import Effect, Prediction
 from policies.engine.review import Facts
 from policies.engine.views import Document
@@ -40,8 +40,10 @@ class Decision(Struct, frozen=True, kw_only=True):
     would_deny: tuple[str, ...] = ()
     # Rule id and reason, for each rule that reached no verdict.
     unchecked: tuple[tuple[str, str], ...] = ()
-    # The cached objects that the denials rest on.
+    # The cached objects that the denials rest on, and those that a rule needs and the cache lacks.
     rests_on: tuple[Ref, ...] = ()
+    # The kinds from whose objects, or their absence, the rules concluded or would have. It is empty at admission.
+    needed_kinds: frozenset[Kind] = frozenset()
     crashes: tuple[Crash, ...] = ()
     # A rule crashed, and might have denied. A crash in a detail below leaves the verdict standing.
     undecided: bool = False

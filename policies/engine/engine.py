@@ -48,8 +48,8 @@ class Engine:
 
     @property
     def judged_kinds(self) -> list[Kind]:
-        """The kinds that a policy names, as the state knows them."""
-        named = (kind for policy in self.policies for kind in policy.kinds)
+        """The kinds whose stored objects are judged, as the state knows them."""
+        named = (kind for policy in self.policies if policy.audited for kind in policy.kinds)
         return list(dict.fromkeys(self.kinds[kind.group, kind.name] for kind in named))
 
     def new_state(self, *, watched_only: bool = False) -> State:

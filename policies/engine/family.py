@@ -25,6 +25,10 @@ class Policy(Struct, frozen=True, kw_only=True, eq=False):
     review: type[Review[Any]] = Review
     # False keeps the kinds out of the webhook configurations: `check` and the audit still judge them.
     at_admission: bool = True
+    # At admission the kinds are sent on CREATE only, and usher's own rules only warn.
+    advisory: bool = False
+    # False judges only the manifests that a command is given. Stored objects are not listed, and need no permission.
+    audited: bool = True
     # For kinds that mostly belong to others: CEL that is true for all that `applies` might accept.
     # The API server evaluates it, and such an entry always fails open.
     match_condition: str = ""

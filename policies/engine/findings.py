@@ -8,6 +8,7 @@ from msgspec import Struct
 from policies.engine.kinds import Ref
 
 Severity = Literal["deny", "warn"]
+Ratcheting = Literal["always", "in-a-repair", "never"]
 
 
 class Problem(Struct):
@@ -17,6 +18,7 @@ class Problem(Struct):
     without list indexes: an UPDATE is not denied for a rule and value that the old object has as often.
     `rests_on` names the other objects behind a denial, which the server reads live before it refuses.
     `warn_only` marks an instance that must not deny, whatever the rule's mode.
+    `ratchets` can narrow what is forgiven on UPDATE: to an update that also mends some other fault, or to none.
     """
 
     field: str
@@ -24,12 +26,15 @@ class Problem(Struct):
     value: object = None
     rests_on: tuple[Ref, ...] = ()
     warn_only: bool = False
+    ratchets: Ratcheting = "always"
 
 
 class Unchecked(Struct, frozen=True):
     """Yielded by a rule that cannot reach a verdict, so that its silence is not taken for a pass."""
 
     reason: str
+    # Objects that the cache lacks. The server reads them live, and judges again.
+    missing: tuple[Ref, ...] = ()
 
 
 Problems = Iterator[Problem]

@@ -12,6 +12,7 @@ from policies.engine.findings import Finding, Problem, Severity, overlap
 from policies.engine.inspection import Inspection
 from policies.engine.kinds import Ref
 from policies.engine.lazy import lazy
+from policies.engine.object_rules import OBJECT_RULES
 from policies.engine.overrides import OverrideAnnotation
 from policies.engine.ratcheting import Ratchet
 from policies.engine.rules import Found, Rule
@@ -44,7 +45,7 @@ class Grading(Struct, dict=True):
             undecided=ungraded.undecided and not denied,
             overridden=tuple(self.overridden),
             would_deny=tuple(self.would_deny),
-            rests_on=tuple(self.rests_on),
+            rests_on=(*self.rests_on, *ungraded.rests_on),
         )
 
     def _findings(self) -> tuple[Finding, ...]:
@@ -68,7 +69,7 @@ class Grading(Struct, dict=True):
     def _grade(self, rule: Rule, problem: Problem, exception: RuleException | None) -> tuple[Severity, str]:
         """The severity, and what to add to the message about it."""
         mode = self.mode(rule)
-        if problem.warn_only or "deny" not in (mode, rule.default):
+        if problem.warn_only or "deny" not in (mode, rule.default) or self._is_only_advice(rule):
             return "warn", ""
         if reason := self._why_not_refused(rule, problem):
             return "warn", f"not refused: {reason}"
@@ -86,6 +87,13 @@ class Grading(Struct, dict=True):
             return "warn", f"would be denied, but {lowered_by}"
         self.rests_on |= dict.fromkeys((*problem.rests_on, *filter(None, [self._duplicate])))
         return "deny", refusal or ""
+
+    def _is_only_advice(self, rule: Rule) -> bool:
+        """Users' own policies still deny an object that an advisory policy judges."""
+        advisory = [checklist.policy for checklist in self.checklists if checklist.policy.advisory]
+        if not advisory or self.inspection.request.origin != "admission":
+            return False
+        return rule in OBJECT_RULES or any(rule in policy.rules for policy in advisory)
 
     def _exception_for(self, rule: Rule) -> RuleException | None:
         """Of several that apply, one that turns the rule off comes first."""

@@ -10,7 +10,7 @@ from policies.engine.decision import Crash
 from policies.engine.decoding import Mistyped, TooManyValuesError, decode, exceeds
 from policies.engine.dispatch import Checklist, Group
 from policies.engine.findings import Unchecked, overlap
-from policies.engine.kinds import Kind
+from policies.engine.kinds import Kind, Ref
 from policies.engine.object_rules import (
     COUNTED_FROM_BYTES,
     FIELD_TYPE,
@@ -47,11 +47,15 @@ class Inspection(Struct):
     request: Request
     state: State
     config: Config
-    find_effects: Callable[[], Sequence[Effect]] | None = None
+    find_effects: Callable[[], Sequence[Effect | Unchecked]] | None = None
 
     # One for each policy that applies.
     reviews: tuple[Review[Any], ...] = ()
     unchecked: list[tuple[str, str]] = []
+    # The objects for want of which rules went unchecked.
+    missing: list[Ref] = []
+    # The `needs` of each rule that was reached.
+    needed: list[frozenset[Kind]] = []
     crashes: list[Crash] = []
     oversized: bool = False
     # Ids of the rules that were stopped before they had reported everything.
@@ -108,14 +112,17 @@ class Inspection(Struct):
             if when and not self._holds(when, review, rules[0].id):
                 continue
             for rule in rules:
-                if rule.needs and not rule.needs <= complete:
-                    self.unchecked.append((rule.id, missing_state(rule.needs - complete)))
-                    continue
+                if rule.needs:
+                    self.needed.append(rule.needs)
+                    if not rule.needs <= complete:
+                        self.unchecked.append((rule.id, missing_state(rule.needs - complete)))
+                        continue
                 try:
                     reported = 0
                     for problem in rule.check(review):
                         if isinstance(problem, Unchecked):
                             self.unchecked.append((rule.id, problem.reason))
+                            self.missing += problem.missing
                             continue
                         found.append((rule, problem))
                         reported += 1

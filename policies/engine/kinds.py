@@ -65,6 +65,11 @@ class Ref(NamedTuple):
     kind: Kind
     key: Key
 
+    @classmethod
+    def every(cls, kind: Kind) -> "Ref":
+        """All objects of a kind, for a live read. No real object has an empty name."""
+        return cls(kind, ("", ""))
+
     @property
     def id(self) -> ObjectId:
         return ObjectId(self.kind.group, self.kind.name, *self.key)

@@ -27,7 +27,8 @@ class Manifest:
     """
 
     __slots__ = (
-        "_engine", "document", "group", "key", "kind", "kind_name", "namespace_assumed", "text", "version", "whole"
+        "_engine", "document", "given_namespace", "group", "key", "kind", "kind_name", "namespace_assumed",
+        "removed_labels", "text", "version", "whole",
     )  # fmt: skip
 
     def __init__(
@@ -53,6 +54,9 @@ class Manifest:
             document = {**document, "metadata": {**metadata, "namespace": actual}}
         self.key: Key = (actual, _text(metadata.get("name")))
         self.namespace_assumed = bool(actual) and metadata.get("namespace") in (None, "") and not namespace_given
+        self.given_namespace = namespace if namespace_given else ""
+        # Labels that the write removes whoever set them, as `kubectl label KEY-` does.
+        self.removed_labels: tuple[str, ...] = ()
         self.document = document
         self.text = msgspec.json.encode(document)
 
@@ -63,7 +67,8 @@ class Manifest:
     def with_document(self, document: Document) -> "Manifest":
         """Another version of the same object."""
         changed = Manifest(document, self._engine, self.key[0], whole=self.whole)
-        changed.namespace_assumed = self.namespace_assumed
+        changed.namespace_assumed, changed.removed_labels = self.namespace_assumed, self.removed_labels
+        changed.given_namespace = self.given_namespace
         return changed
 
     def request(self, operation: Operation, origin: Origin, now: float, old: "Manifest | None" = None) -> Request:
@@ -81,6 +86,8 @@ class Manifest:
             budget=Budget(ADMISSION_STEPS) if origin == "admission" else Budget(),
             namespace_assumed=self.namespace_assumed and origin == "check",
             old_namespace_assumed=old is not None and old.namespace_assumed,
+            old_is_whole=old is None or old.whole,
+            given_namespace=self.given_namespace,
             object=None if deleting else self.text,
             old_object=(old or self).text if deleting else old.text if old else None,
         )

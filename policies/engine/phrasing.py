@@ -41,7 +41,9 @@ def noun_of(prediction: Prediction) -> str:
 
 def describe_prediction(prediction: Prediction, whole: bool = False) -> str:
     """`3 of 12 clusters: a=4, b=2, c=1`."""
-    return _joined(_standing(prediction, None, whole), prediction.note, _uncertainty(prediction.doubt))
+    return _joined(
+        prediction.headline or _standing(prediction, None, whole), prediction.note, _uncertainty(prediction.doubt)
+    )
 
 
 def describe_effect(effect: Effect, whole: bool = False) -> str:
@@ -49,6 +51,8 @@ def describe_effect(effect: Effect, whole: bool = False) -> str:
     note, uncertainty = effect.latest.note, _uncertainty(effect.doubt)
     if effect.when == "later":
         return _joined(f"later: {note or 'a later event'} {', and '.join(_moves(effect, whole, False))}", uncertainty)
+    if effect.after and effect.after.headline:
+        return _joined(effect.after.headline, note, uncertainty)
     if effect.about == NODE_CLAIMS:
         return _joined(_replacement(effect, whole), uncertainty)
     noun = noun_of(effect.latest)
@@ -119,7 +123,8 @@ def _sorted_amounts(prediction: Prediction | None) -> dict[str, int]:
 
 def _previewed(effect: Effect, named: bool) -> str:
     """Unlike a plan, a preview also says where a subject is when nothing moves."""
-    if effect.after is None or effect.when == "later" or (effect.about == NODE_CLAIMS and effect.moves):
+    is_replacement = effect.about == NODE_CLAIMS and effect.moves
+    if effect.after is None or effect.after.headline or effect.when == "later" or is_replacement:
         line = describe_effect(effect)
     else:
         moves = _moves(effect, False, bool(effect.doubt)) if effect.before else ()

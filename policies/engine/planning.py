@@ -11,7 +11,7 @@ from policies.engine.decision import Crash, Decision
 from policies.engine.family import Family
 from policies.engine.findings import Finding
 from policies.engine.forecasting import Outcome
-from policies.engine.kinds import ObjectId
+from policies.engine.kinds import Kind, ObjectId
 from policies.engine.manifest import Manifest
 from policies.engine.predictions import Effect
 
@@ -36,6 +36,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     unmodelled: tuple[ObjectId, ...]
     # For each reason why effects may be missing, the changed objects that it concerns.
     unpredicted: dict[str, tuple[ObjectId, ...]]
+    # The kinds from whose objects, or their absence, the predictors concluded.
+    needed_kinds: frozenset[Kind]
     crashes: tuple[Crash, ...]
 
 
@@ -59,13 +61,15 @@ def plan(batch: Batch, track: Track = iter) -> Plan:
         without_effect=tuple(identity for identity, modelled in quiet.items() if modelled),
         unmodelled=tuple(identity for identity, modelled in quiet.items() if not modelled),
         unpredicted=unpredicted,
+        needed_kinds=frozenset(kind for outcome in outcomes for kind in outcome.predictor.needs),
         crashes=tuple(crashes),
     )
 
 
 def _by_loss(effect: Effect) -> tuple[bool, int, bool, int, ObjectId, str]:
     moved = len(effect.gained) + len(effect.resized)
-    return effect.when == "later", -len(effect.lost), not effect.empties, -moved, effect.subject, effect.about
+    lost = 0 if effect.latest.headline else len(effect.lost)
+    return effect.when == "later", -lost, not effect.empties, -moved, effect.subject, effect.about
 
 
 def _is_modelled(write: Write, outcomes: Iterable[Outcome]) -> bool:

@@ -48,6 +48,8 @@ class Prediction(Struct, frozen=True, kw_only=True):
     surely_lost: int = 0
     # A clause on why or how fast, such as "10% at a time: nodeClassRef changes".
     note: str = ""
+    # Said instead of the counts and names, where those would mislead.
+    headline: str = ""
     # Why each other candidate is not a target. Only `explain` shows it, so leave it out elsewhere if it costs.
     excluded: Mapping[str, str] = {}
     # How many candidates there are, for "3 of 12 clusters".

@@ -40,7 +40,8 @@ class Ratchet:
 
     def forgives(self, rule: Rule, problem: Problem) -> bool:
         """Each stored fault forgives one new finding, so adding a second one just like it is still denied."""
-        if not (rule.ratchets or self._is_terminating):
+        ratchets = problem.ratchets == "always" or (problem.ratchets == "in-a-repair" and self._mends_a_fault)
+        if not ((rule.ratchets and ratchets) or self._is_terminating):
             return False
         fault = rule.id, _fingerprint(problem.value)
         if self._stored[fault] > 0:

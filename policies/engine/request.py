@@ -51,6 +51,10 @@ class Request(Struct, kw_only=True, gc=False):
     # The manifest names no namespace and the user gave none, so `namespace` is a guess.
     namespace_assumed: bool = False
     old_namespace_assumed: bool = False
+    # False if `old_object` comes from a snapshot, which has only the fields that views read.
+    old_is_whole: bool = True
+    # The user's `--namespace`, for a manifest that names none and whose kind no family declares.
+    given_namespace: str = ""
     # The findings are stored in the cluster, as the server's audit does, where the namespace's users read them.
     published: bool = False
     # Lists in messages and explanations are given whole.

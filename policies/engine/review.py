@@ -1,11 +1,12 @@
 """What a rule is given."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from policies.engine.decoding import document_of
 from policies.engine.explanation import Block
-from policies.engine.kinds import Key
+from policies.engine.findings import Unchecked
+from policies.engine.kinds import Key, Ref
 from policies.engine.lazy import lazy
 from policies.engine.predictions import Effect, Prediction
 from policies.engine.request import Request
@@ -27,7 +28,9 @@ class Review(Generic[V_co]):
     """
 
     # The engine sets this on each review of a write.
-    find_effects: Callable[[], Sequence[Effect]] | None = None
+    find_effects: Callable[[], Sequence[Effect | Unchecked]] | None = None
+    # Every key that `facts` may give. With them, a misspelt fact in a user's policy is an error at load.
+    fact_names: ClassVar[tuple[str, ...]] = ()
 
     def __init__(
         self,
@@ -71,7 +74,16 @@ class Review(Generic[V_co]):
     @lazy
     def effects(self) -> Sequence[Effect]:
         """What this write moves, as `usher plan` lists it. It is costly, and empty in an audit."""
-        return [effect for effect in self.find_effects() if effect.moves] if self.find_effects else ()
+        return [effect for effect in self._predicted if isinstance(effect, Effect) and effect.moves]
+
+    @property
+    def effect_gaps(self) -> list[Unchecked]:
+        """Why `effects` may lack some, such as missing state."""
+        return [gap for gap in self._predicted if isinstance(gap, Unchecked)]
+
+    @lazy
+    def _predicted(self) -> Sequence[Effect | Unchecked]:
+        return self.find_effects() if self.find_effects else ()
 
     def listed(self, names: Collection[str], most: int = 5) -> str:
         """`a, b, c and 4 more`, or with `--verbose` all of them."""
@@ -84,6 +96,13 @@ class Review(Generic[V_co]):
     def facts(self) -> Facts:
         """Derived values, as JSON. One that the state is too incomplete to give is left out."""
         return {}
+
+    def facts_rest_on(self) -> Iterable[Ref]:
+        """The cached objects that `facts` come from. The server reads them live before a policy denies on a fact.
+
+        `Ref.every(kind)` stands for all objects of a kind, also those that the cache has not seen yet.
+        """
+        return ()
 
     def predictions(self) -> Iterable[Prediction]:
         """What the object does in this state. The engine compares the old version's with the new one's.

@@ -71,6 +71,10 @@ class Index:
     def __init__(self, state: "State") -> None:
         self.state = state
 
+    def catch_up(self) -> bool:
+        """Do a few milliseconds of the work put off under `state.defers_work`. Returns whether more is left."""
+        return False
+
 
 class State:
     def __init__(
@@ -96,9 +100,19 @@ class State:
         self.stale: set[Kind] = set()
         # Tables that are left empty because the cluster does not serve their `only_with` kind.
         self.idle: set[Table[Any]] = set()
+        # Whether indexes may put off long work. Whoever sets this must keep calling `catch_up`.
+        self.defers_work = False
         self._indexes: dict[type[Index], Any] = {}
         for index in dict.fromkeys(indexes):
             self._indexes[index] = index(self)
+
+    def add(self, table: Table[Any]) -> None:
+        """Take in a table that a reloaded policy needs. It is incomplete until its kind has been listed again."""
+        if table not in self._rows:
+            self._rows[table], self._followers[table], self._subscribers[table] = {}, [], []
+            # A new mapping, because the server may be in the middle of a loop over the old one.
+            self.tables = self.tables | {table.kind: [*self.tables.get(table.kind, ()), table]}
+            self.complete.discard(table.kind)
 
     def rows(self, table: Table[Row]) -> Mapping[Key, Row]:
         """A live view: it stays current."""
@@ -107,6 +121,11 @@ class State:
     def index(self, index: type[SomeIndex]) -> SomeIndex:
         found: SomeIndex = self._indexes[index]
         return found
+
+    def catch_up(self) -> bool:
+        """Give each index one slice of time for the work that it put off. Returns whether more is left."""
+        unfinished = [index for index in self._indexes.values() if index.catch_up()]
+        return bool(unfinished)
 
     def follow(self, table: Table[Row], follower: Follower[Row]) -> None:
         """For indexes: call `follower` after each later change to a row of `table`, assumed ones too."""

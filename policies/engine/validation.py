@@ -12,6 +12,7 @@ from policies.engine.decoding import decode
 from policies.engine.describing import with_details
 from policies.engine.dispatch import Checklist
 from policies.engine.family import Family
+from policies.engine.findings import Unchecked
 from policies.engine.forecasting import Forecast
 from policies.engine.grading import Grading
 from policies.engine.inspection import Inspection
@@ -25,6 +26,8 @@ from policies.engine.rules import Found, Rule
 from policies.engine.settings import Config, Mode
 from policies.engine.state import State
 from policies.engine.views import Metadata, Object
+
+_NO_KINDS: frozenset[Kind] = frozenset()
 
 
 class Rulebook(Struct, frozen=True):
@@ -68,6 +71,8 @@ class Validation(Struct, dict=True):
             judged=bool(reviews),
             name=name,
             unchecked=tuple(inspection.unchecked),
+            rests_on=tuple(inspection.missing),
+            needed_kinds=_NO_KINDS if request.origin == "admission" else _NO_KINDS.union(*inspection.needed),
             crashes=tuple(inspection.crashes),
             undecided=bool(inspection.crashes),
             oversized=inspection.oversized,
@@ -115,8 +120,13 @@ class Validation(Struct, dict=True):
             return self._forecast if self.shared_forecast or self.rulebook.has_guard else self._own_forecast(True)
         return None
 
-    def _effects(self) -> list[Effect]:
-        return self._forecast.caused_by(self._write.id) if self._write else []
+    def _effects(self) -> list[Effect | Unchecked]:
+        write = self._write
+        if write is None:
+            return []
+        outcomes = (outcome for outcome in self._forecast.outcomes() if outcome.predictor.is_moved_by(write))
+        gaps = [Unchecked(gap) for outcome in outcomes for gap in outcome.gaps]
+        return [*self._forecast.caused_by(write.id), *gaps]
 
     def _guard(self, inspection: Inspection) -> Found:
         rulebook, request = self.rulebook, self.request
@@ -153,5 +163,7 @@ class Validation(Struct, dict=True):
         return [(BAD_OVERRIDE, problem) for problem in problems]
 
 
-def _found_in(rulebook: Rulebook, state: State, effects: Callable[[], list[Effect]], request: Request) -> Found:
+def _found_in(
+    rulebook: Rulebook, state: State, effects: Callable[[], list[Effect | Unchecked]], request: Request
+) -> Found:
     return Inspection(request, state, rulebook.config, effects).inspect(rulebook.checklists(request))

@@ -29,6 +29,8 @@ class OwnersSettings(Settings):
 
 
 class PoolReview(Review[Object]):
+    fact_names = ("team",)
+
     @lazy
     def label(self) -> str:
         return self.config.settings(OwnersSettings).label
