@@ -13,7 +13,7 @@ def render(report: Report) -> str:
 
 
 def results_of(report: Report) -> list[Document]:
-    return [_entry(result) for result in report.results]
+    return [entry_of(result) for result in report.results]
 
 
 def dumps(value: object) -> str:
@@ -21,7 +21,7 @@ def dumps(value: object) -> str:
     return msgspec.json.format(json.dumps(value, default=msgspec.to_builtins))
 
 
-def _entry(result: Result) -> Document:
+def entry_of(result: Result) -> Document:
     manifest, decision = result.manifest, result.decision
     return {
         "apiVersion": manifest.document["apiVersion"],
