@@ -1,9 +1,9 @@
 FROM python:3.11-slim AS build
 WORKDIR /source
-COPY pyproject.toml README.md ./
+COPY pyproject.toml constraints.txt README.md ./
 COPY policies policies
 COPY webhook webhook
-RUN python -m venv /opt/usher && /opt/usher/bin/pip install --no-cache-dir ".[cel]"
+RUN python -m venv /opt/usher && /opt/usher/bin/pip install --no-cache-dir --constraint constraints.txt ".[cel]"
 
 FROM python:3.11-slim
 COPY --from=build /opt/usher /opt/usher
