@@ -48,6 +48,10 @@ class Table(Generic[Row]):
         self._keep = keep
         self._watched = watched
 
+    @property
+    def depends_on_config(self) -> bool:
+        return callable(self._watched)
+
     def is_watched(self, config: Config) -> bool:
         return self._watched(config) if callable(self._watched) else self._watched
 
