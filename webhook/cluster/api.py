@@ -1,4 +1,4 @@
-"""Raw calls to the API server. The client's generated models are slow, so bodies stay bytes."""
+"""Raw calls to the API server. The client library's generated models are slow, so bodies stay bytes."""
 
 import asyncio
 import copy
@@ -6,26 +6,27 @@ import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import aiohttp
 import msgspec
-from kubernetes_asyncio import config
-from kubernetes_asyncio.client import ApiClient, Configuration
 
 from policies.engine.request import FIELD_MANAGER
 from policies.engine.views import Document
-from webhook import __version__
+from webhook.cluster.client import IN_CLUSTER, Client
 from webhook.cluster.errors import ClusterError
 from webhook.nesting import read_document
 
-# In place of a kubeconfig: the Pod's own ServiceAccount.
-IN_CLUSTER = Path("in-cluster")
-_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
+__all__ = ["CALL_SECONDS", "IN_CLUSTER", "Api", "Query"]
+
 # A write that a leader starts just before it must stop has to end before another can take over.
 CALL_SECONDS = 4.0
 # Watches that are open on a replaced client have ended by then.
 _RETIRE_CLIENT_SECONDS = 600
+# As in client-go.
+_MOST_RETRIES = 10
+# A longer wait is left to the caller, which can say why nothing happens.
+_LONGEST_RETRY_SECONDS = 30
 
 Query = Mapping[str, object]
 
@@ -35,49 +36,33 @@ class _Status(msgspec.Struct):
 
 
 class _Session:
-    """Credentials and the client that is built from them."""
+    """The current client, and the earlier ones that may still have watches open."""
 
     def __init__(self, kubeconfig: Path | None, context: str | None) -> None:
         self._kubeconfig = kubeconfig
         self._context = context
-        self._clients: list[tuple[float, ApiClient]] = []
+        self._clients: list[Client] = []
         self._lock = asyncio.Lock()
-        self.namespace = "default"
 
     @property
-    def client(self) -> ApiClient:
-        return self._clients[-1][1]
+    def client(self) -> Client:
+        return self._clients[-1]
 
     async def open(self) -> None:
-        settings = Configuration()
-        try:
-            if self._kubeconfig == IN_CLUSTER:
-                config.load_incluster_config(settings)
-                self.namespace = await asyncio.to_thread(_POD_NAMESPACE.read_text)
-            else:
-                file = self._kubeconfig and str(self._kubeconfig)
-                loader = await config.load_kube_config(file, self._context, settings, persist_config=False)
-                self.namespace = (loader.current_context or {}).get("context", {}).get("namespace") or "default"
-            client = ApiClient(settings)
-        except Exception as error:  # The loader raises whatever a malformed file leads it to.
-            # Only its own messages are safe to show: a YAML error quotes the file, credentials and all.
-            reason = error if isinstance(error, config.ConfigException | OSError) else "it is malformed"
-            raise ClusterError(
-                f"cannot use the kubeconfig {self._kubeconfig or ''}: {reason}".replace(" :", ":")
-            ) from None
-        client.user_agent = f"usher/{__version__}"
-        self._clients.append((time.monotonic(), client))
+        self._clients.append(await Client.open(self._kubeconfig, self._context))
+        # A later `kubectl config use-context` must not move a running process to another cluster.
+        self._context = self.client.context_name
 
-    async def renew(self, refused: ApiClient) -> None:
+    async def renew(self, refused: Client) -> None:
         """Read the credentials again: all but the Pod's own token expire without telling the client."""
         async with self._lock:
-            if refused is self.client and time.monotonic() - self._clients[-1][0] > CALL_SECONDS:
+            if refused is self.client and time.monotonic() - refused.opened > CALL_SECONDS:
                 await self.open()
-                while time.monotonic() - self._clients[1][0] > _RETIRE_CLIENT_SECONDS:
-                    await self._clients.pop(0)[1].close()
+                while time.monotonic() - self._clients[1].opened > _RETIRE_CLIENT_SECONDS:
+                    await self._clients.pop(0).close()
 
     async def close(self) -> None:
-        for _, client in self._clients:
+        for client in self._clients:
             await client.close()
 
 
@@ -97,7 +82,12 @@ class Api:
 
     @property
     def namespace(self) -> str:
-        return self._session.namespace
+        return self._session.client.namespace
+
+    @property
+    def context_name(self) -> str:
+        """The kubeconfig's context that is in use. It is empty for a Pod's own ServiceAccount."""
+        return self._session.client.context_name
 
     def fenced(self, may_write: Callable[[], bool]) -> "Api":
         """The same connection, but it refuses to write once `may_write` is false."""
@@ -134,32 +124,44 @@ class Api:
         body: object = None,
         seconds: float = CALL_SECONDS,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        """The response, if it is a success. `seconds` covers reading it too; any failure is a ClusterError."""
-        client: Any = self._session.client
+        """The response, if it is a success. `seconds` covers reading it too; any failure is a ClusterError.
+
+        After a 429 the call is made again. Each try of a read has `seconds` anew, and those of a write share them.
+        """
         try:
-            response = await client.call_api(
-                path,
-                method,
-                query_params=list((query or {}).items()),
-                # Inflating a page would hold up reviews for longer than reading it does.
-                header_params={"Accept": "application/json", "Accept-Encoding": "identity", **(headers or {})},
-                body=body,
-                auth_settings=["BearerToken"],
-                _preload_content=False,
-                _request_timeout=aiohttp.ClientTimeout(total=seconds, ceil_threshold=float("inf")),
-            )
-            async with response:
-                if response.status == 401:
-                    await self._session.renew(client)
-                if response.status >= 400:
-                    raise await _refusal(response)
+            async with await self._accepted(method, path, query or {}, headers or {}, body, seconds) as response:
                 yield response
         except TimeoutError:
             raise ClusterError(f"the API server did not finish its answer within {seconds:.3g} s") from None
+        except aiohttp.ClientHttpProxyError as error:
+            # Its own text holds the proxy's URL, which may hold a password.
+            raise ClusterError(f"cannot reach the API server: the proxy answered HTTP {error.status}") from None
         except (aiohttp.ClientError, OSError) as error:
             raise ClusterError(f"cannot reach the API server: {error}") from None
         except msgspec.DecodeError as error:
             raise ClusterError(f"the answer is not the API server's: {error}") from None
+
+    async def _accepted(
+        self, method: str, path: str, query: Query, headers: Mapping[str, str], body: object, seconds: float
+    ) -> aiohttp.ClientResponse:
+        deadline = time.monotonic() + seconds
+        retries = 0
+        while True:
+            client = self._session.client
+            response = await client.send(method, path, query, headers, body, seconds)
+            if response.status < 400:
+                return response
+            async with response:
+                refusal = await _refusal(response)
+            if refusal.status == 401:
+                await self._session.renew(client)
+            wait = refusal.retry_after if "Retry-After" in response.headers else 1
+            if method != "GET":
+                seconds = deadline - time.monotonic() - wait
+            if refusal.status != 429 or retries == _MOST_RETRIES or wait > _LONGEST_RETRY_SECONDS or seconds <= 0:
+                raise refusal
+            retries += 1
+            await asyncio.sleep(wait)
 
 
 async def _refusal(response: aiohttp.ClientResponse) -> ClusterError:

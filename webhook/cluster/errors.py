@@ -8,3 +8,7 @@ class ClusterError(Exception):
         super().__init__(message)
         self.status = status
         self.retry_after = retry_after
+
+
+class KubeconfigError(Exception):
+    """Why a kubeconfig cannot be used. The message never holds a credential."""
