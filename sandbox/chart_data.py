@@ -1,26 +1,23 @@
 """Prints charts/usher/files/families.yaml, from which the chart renders its webhooks and RBAC."""
 
-import json
-
-import msgspec
 import yaml
 
 from policies.builtin import FAMILIES
-from webhook.registration import NOT_VITAL, entries
+from policies.volcano.hypernode.settings import HyperNodeSettings
+from webhook.registration import conditions, needs, webhooks
 
 
 def render() -> str:
-    resources = {
-        family.name: {
-            "watched": sorted({table.kind.resource for table in family.tables}),
-            "audited": sorted({kind.resource for policy in family.policies for kind in policy.kinds}),
-        }
-        for family in FAMILIES
+    data = {
+        "families": {family.name: needs.needs_of(family) for family in FAMILIES},
+        # The chart fills in the rules of users' policies.
+        "policies": {"named": needs.for_named_resources("policy", []), "wildcard": needs.for_wildcards("policy", [])},
+        "annotations": webhooks.ANNOTATIONS,
+        "volcanoAccounts": HyperNodeSettings().controller_accounts,
+        "byAccount": conditions.BY_ACCOUNT,
+        "coveredBy": conditions.COVERED_BY,
     }
-    data = json.loads(
-        msgspec.json.encode({"resources": resources, "webhooks": entries(FAMILIES), "notVital": NOT_VITAL})
-    )
-    text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, width=120)
+    text = yaml.safe_dump(needs.as_plain(data), sort_keys=False, default_flow_style=None, width=120)
     return f"# Generated from the families' declarations by `make generate`. Do not edit.\n{text}"
 
 

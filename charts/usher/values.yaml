@@ -13,6 +13,11 @@ resources:
 
 service:
   port: 443
+# The Pod's own ports. The control plane of a private GKE cluster reaches only 443 and 10250, so use 10250 there.
+port: 8443
+metricsPort: 8080
+# For an API server that cannot reach Pods, as on EKS with an overlay network. Both ports must be free on the Nodes.
+hostNetwork: false
 
 # A family whose CRDs are absent is idle, so there is rarely a reason to turn one off.
 # failurePolicy says what happens while usher is down. Deployments and ConfigMaps always pass.
@@ -24,13 +29,17 @@ families:
   fleet: {enabled: true, failurePolicy: Ignore}
   karmada: {enabled: true, failurePolicy: Ignore}
 
-# The configuration file (docs/configuration.md). To adopt usher gently: {rules: {"*": warn}}
+# The configuration file (docs/configuration.md), with `exceptions`, `guard` and the families' settings.
+# Webhooks and RBAC follow it. To adopt usher gently: {rules: {"*": warn}}
 config: {}
 
 # Your own ValidatingAdmissionPolicies under any keys, each as a mapping or as the text of a file:
 #   --set-file policies.rackSize=rack-size.yaml
 policies: {}
 policiesFailurePolicy: Ignore  # rules with a wildcard resource always fail open
+
+# The webhooks and RBAC of the plugins in your image, as `usher manifests --chart-values` prints them there.
+plugins: {}
 
 # Besides kube-system and usher's own namespace.
 exemptNamespaces: []
@@ -75,6 +84,18 @@ prometheusRule:
 logLevel: info
 priorityClassName: ""
 podAnnotations: {}
+podLabels: {}
+env: []
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  seccompProfile: {type: RuntimeDefault}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
 nodeSelector: {}
 tolerations: []
 affinity: {}

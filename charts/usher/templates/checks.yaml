@@ -17,3 +17,9 @@
 {{- fail (printf "set families.%s.enabled, not config.families.%s.enabled, so that RBAC and webhooks follow" $name $name) }}
 {{- end }}
 {{- end }}
+{{- if eq (.Values.port | default 8443 | int) (.Values.metricsPort | default 8080 | int) }}
+{{- fail "port and metricsPort must differ" }}
+{{- end }}
+{{- if and .Values.hostNetwork (eq (.Values.port | default 8443 | int) 10250) }}
+{{- fail "with hostNetwork, port cannot be 10250, which the kubelet holds" }}
+{{- end }}

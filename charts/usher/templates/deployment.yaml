@@ -1,5 +1,10 @@
 {{- if include "usher.runsPods" . }}
 {{- $name := include "usher.name" . }}
+{{- /* `helm upgrade --reuse-values` leaves out the values that the installed release did not have. */}}
+{{- $port := .Values.port | default 8443 | int }}
+{{- $metricsPort := .Values.metricsPort | default 8080 | int }}
+{{- $podSecurity := dict "runAsNonRoot" true "runAsUser" 65532 "runAsGroup" 65532 "fsGroup" 65532 "seccompProfile" (dict "type" "RuntimeDefault") }}
+{{- $containerSecurity := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -7,14 +12,19 @@ metadata:
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
+    {{- if .Values.hostNetwork }}
+    # A new Pod cannot start beside an old one that holds the same ports, and there may be no other Node.
+    rollingUpdate: {maxUnavailable: 1, maxSurge: 1}
+    {{- else }}
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    {{- end }}
   selector:
     matchLabels:
       {{- include "usher.selector" . | nindent 6 }}
   template:
     metadata:
       labels:
-        {{- include "usher.labels" . | nindent 8 }}
+        {{- merge (include "usher.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       annotations:
         # Running Pods reload an edit, but keep quiet about a broken one. A rollout that stalls on it does not.
         checksum/config: {{ include (print $.Template.BasePath "/configmap.yaml") . | sha256sum | quote }}
@@ -24,12 +34,12 @@ spec:
       # Ten seconds of serving on, five of draining, and room to spare.
       terminationGracePeriodSeconds: 30
       enableServiceLinks: false
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
-        fsGroup: 65532
-        seccompProfile: {type: RuntimeDefault}
+        {{- .Values.podSecurityContext | default $podSecurity | toYaml | nindent 8 }}
       topologySpreadConstraints:
         {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
         - topologyKey: {{ . }}
@@ -50,8 +60,8 @@ spec:
           args:
             - serve
             - --host=
-            - --port=8443
-            - --metrics-port=8080
+            - --port={{ $port }}
+            - --metrics-port={{ $metricsPort }}
             - --name={{ $name }}
             - --namespace={{ .Release.Namespace }}
             - --cert-dir=/etc/usher/tls
@@ -84,9 +94,13 @@ spec:
             {{- range .Values.deploymentNamespaces }}
             - --deployment-namespace={{ . }}
             {{- end }}
+          {{- with .Values.env }}
+          env:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
-            - {name: webhook, containerPort: 8443}
-            - {name: metrics, containerPort: 8080}
+            - {name: webhook, containerPort: {{ $port }}}
+            - {name: metrics, containerPort: {{ $metricsPort }}}
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
             periodSeconds: 2
@@ -99,9 +113,7 @@ spec:
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
           securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+            {{- .Values.securityContext | default $containerSecurity | toYaml | nindent 12 }}
           volumeMounts:
             - {name: config, mountPath: /etc/usher/config, readOnly: true}
             - {name: tls, mountPath: /etc/usher/tls}

@@ -2,13 +2,15 @@
 {{- if include "usher.registers" . }}
 {{- $name := include "usher.name" . }}
 {{- $verbs := dict }}
-{{- range $family, $needs := (.Files.Get "files/families.yaml" | fromYaml).resources }}
-  {{- if (get $.Values.families $family).enabled }}
-    {{- range $needs.watched }}{{ $_ := set $verbs . (list "list" "watch") }}{{ end }}
-    {{- range $needs.audited }}
-      {{- if and $.Values.audit.intervalSeconds (not (hasKey $verbs .)) (not (has . $.Values.audit.skip)) }}
-        {{- $_ := set $verbs . (list "list") }}
-      {{- end }}
+{{- range $needs := include "usher.families" . | fromJson }}
+  {{- range $needs.watched }}
+    {{- if include "usher.isWanted" (dict "config" $.Values.config "when" .when) }}
+      {{- $_ := set $verbs .resource (list "list" "watch") }}
+    {{- end }}
+  {{- end }}
+  {{- range $needs.audited }}
+    {{- if and $.Values.audit.intervalSeconds (not (hasKey $verbs .)) (not (has . $.Values.audit.skip)) }}
+      {{- $_ := set $verbs . (list "list") }}
     {{- end }}
   {{- end }}
 {{- end }}

@@ -1,21 +1,7 @@
 {{- /* caBundle is left out when usher publishes it, so that an upgrade keeps it. */}}
 {{- if include "usher.registers" . }}
 {{- $name := include "usher.name" . }}
-{{- $families := deepCopy .Values.families }}
 {{- $declared := .Files.Get "files/families.yaml" | fromYaml }}
-{{- $entries := $declared.webhooks }}
-{{- $userRules := dict }}
-{{- range (include "usher.policies" . | fromJson).documents }}
-  {{- range dig "spec" "matchConstraints" "resourceRules" list . }}
-    {{- $sort := ternary "wildcard" "custom" (contains "\"*" (toJson .resources)) }}
-    {{- $_ := set $userRules $sort (append (get $userRules $sort | default list) (merge (omit . "resourceNames") (dict "scope" "*"))) }}
-  {{- end }}
-{{- end }}
-{{- $_ := set $families "policy" (dict "enabled" true "failurePolicy" .Values.policiesFailurePolicy) }}
-{{- range $sort, $rules := $userRules }}
-  {{- $conditions := dict "policy" (ternary $declared.notVital "" (eq $sort "wildcard")) }}
-  {{- $entries = append $entries (dict "name" (printf "policy.%s.kube-usher" $sort) "route" "validate" "rules" $rules "families" $conditions) }}
-{{- end }}
 {{- range $route, $kind := dict "mutate" "MutatingWebhookConfiguration" "validate" "ValidatingWebhookConfiguration" }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -24,22 +10,15 @@ metadata:
   name: {{ $name }}
   labels:
     {{- include "usher.labels" $ | nindent 4 }}
-  {{- with $.Values.tls.certManagerCertificate }}
   annotations:
+    {{- toYaml $declared.annotations | nindent 4 }}
+    {{- with $.Values.tls.certManagerCertificate }}
     cert-manager.io/inject-ca-from: {{ $.Release.Namespace }}/{{ . }}
-  {{- end }}
-webhooks:
-  {{- range $entry := $entries }}
-  {{- $policies := list }}
-  {{- $conditions := list }}
-  {{- range $family, $condition := $entry.families }}
-    {{- if (get $families $family).enabled }}
-      {{- $policies = append $policies (get $families $family).failurePolicy }}
-      {{- with $condition }}{{ $conditions = append $conditions (printf "(%s)" .) }}{{ end }}
     {{- end }}
-  {{- end }}
-  {{- if and $policies (eq $entry.route $route) }}
-  - name: {{ $entry.name }}
+webhooks:
+  {{- $earlier := list }}
+  {{- range $webhook := include "usher.webhooks" (dict "root" $ "route" $route) | fromJson }}
+  - name: {{ $webhook.name }}
     admissionReviewVersions: [v1]
     clientConfig:
       {{- if $.Values.remote.part }}
@@ -50,17 +29,21 @@ webhooks:
       {{- with $.Values.tls.caBundle }}
       caBundle: {{ b64enc . }}
       {{- end }}
-    rules: {{ toJson $entry.rules }}
+    rules: {{ toJson $webhook.rules }}
     sideEffects: None
-    {{- if $conditions }}
-    failurePolicy: Ignore
-    timeoutSeconds: 2
+    failurePolicy: {{ $webhook.failurePolicy }}
+    timeoutSeconds: {{ $webhook.timeoutSeconds }}
+    {{- $notSent := include "usher.notSentAlready" (dict "webhook" $webhook "earlier" $earlier "coveredBy" $declared.coveredBy) }}
+    {{- if or $webhook.condition $notSent }}
     matchConditions:
+      {{- with $webhook.condition }}
       - name: ours
-        expression: {{ join " || " $conditions | quote }}
-    {{- else }}
-    failurePolicy: {{ ternary "Fail" "Ignore" (has "Fail" $policies) }}
-    timeoutSeconds: 5
+        expression: {{ quote . }}
+      {{- end }}
+      {{- with $notSent }}
+      - name: not-sent-already
+        expression: {{ quote . }}
+      {{- end }}
     {{- end }}
     namespaceSelector:
       matchExpressions:
@@ -70,7 +53,7 @@ webhooks:
     {{- if eq $route "mutate" }}
     reinvocationPolicy: IfNeeded
     {{- end }}
-  {{- end }}
+    {{- $earlier = append $earlier $webhook }}
   {{- end }}
 {{- end }}
 {{- end }}
