@@ -18,7 +18,7 @@ def configure(level: str) -> None:
     render = structlog.processors.JSONRenderer()
     structlog.configure(
         processors=[*shared, render],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
+        wrapper_class=structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
     )
@@ -32,7 +32,10 @@ def configure(level: str) -> None:
 def _without_exception_text(_logger: object, _method: str, event: EventDict) -> EventDict:
     """Give an exception's type and stack. Its text may quote the object that caused it."""
     info = event.pop("exc_info", None)
-    error = sys.exception() if info is True else info[1] if isinstance(info, tuple) else info
+    # structlog passes True or the exception, and the standard library passes a tuple.
+    error = sys.exception() if info is True else info
+    if isinstance(error, tuple):
+        error = error[1]
     if isinstance(error, BaseException):
         frames = traceback.extract_tb(error.__traceback__)[-12:]
         event["error"] = type(error).__name__

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sandbox.replica import admission_review
 from tests.objects import broken_rack, hypernode, rack, spine
 from webhook import nesting
-from webhook.server import wire
+from webhook.server import bodies, wire
 
 
 def answer(server, document, route="/validate", **request):
@@ -103,7 +103,7 @@ GOOD = admission_review(rack("a"))
         (json.dumps(GOOD).encode().replace(b'"Node"', b'"\xff"'), 400, "utf-8"),
         (json.dumps(GOOD).encode().replace(b'"Node"', b'"\\ud800"'), 400, "AdmissionReview"),
         (b"[" * 100_000, 400, "AdmissionReview"),
-        (b" " * (wire.MOST_BODY_BYTES + 1), 413, "8 MiB"),
+        (b" " * (bodies.MOST_BODY_BYTES + 1), 413, "8 MiB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

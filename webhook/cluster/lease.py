@@ -6,7 +6,6 @@ The client library's own election keeps leading through a hung call, so it is no
 import asyncio
 import secrets
 import socket
-import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -17,7 +16,7 @@ from policies.engine import Kind
 from policies.engine.views import Document
 from webhook.cluster.api import CALL_SECONDS, Api
 from webhook.cluster.errors import ClusterError
-from webhook.cluster.pacing import log_failure
+from webhook.cluster.pacing import log_failure, now
 from webhook.cluster.resources import Resource
 
 log = structlog.get_logger()
@@ -28,7 +27,7 @@ DURATION_SECONDS = 15
 # The leader stops this long after it sent its last good renewal, which leaves time for a write in flight to end.
 LEAD_SECONDS = DURATION_SECONDS - CALL_SECONDS - 1
 _RETRY_SECONDS = 2
-_RELEASE_SECONDS = 0.5
+_RELEASE_SECONDS = 2
 
 
 class Election:
@@ -42,7 +41,7 @@ class Election:
         self._lead_until = 0.0
 
     def is_leader(self) -> bool:
-        return time.monotonic() < self._lead_until
+        return now() < self._lead_until
 
     async def run(self, lead: Callable[[], Coroutine[None, None, None]]) -> None:
         """Run `lead` whenever this replica holds the Lease, and give the Lease up when cancelled."""
@@ -61,18 +60,18 @@ class Election:
             working = group.create_task(lead())
             with suppress(TimeoutError):
                 while self.is_leader():
-                    async with asyncio.timeout(self._lead_until - time.monotonic()):
+                    async with asyncio.timeout(self._lead_until - now()):
                         await asyncio.sleep(_RETRY_SECONDS)
                         await self._try_to_hold()
             self._lead_until = 0
             working.cancel()
 
     async def _try_to_hold(self) -> bool:
-        started = time.monotonic()
+        started = now()
         try:
             lease = await self._api.get(self._resource.path(self._name))
             if lease != self._lease:
-                self._lease, self._seen_at = lease, time.monotonic()
+                self._lease, self._seen_at = lease, now()
             if self._is_taken():
                 self._lead_until = 0
                 return False
@@ -87,27 +86,29 @@ class Election:
     def _is_taken(self) -> bool:
         if self._lease is None:
             # The holder of a deleted Lease may not have noticed yet.
-            return not self.is_leader() and self._seen_at > 0 and time.monotonic() - self._seen_at < DURATION_SECONDS
+            return not self.is_leader() and self._seen_at > 0 and now() - self._seen_at < DURATION_SECONDS
         spec = self._lease.get("spec", {})
         if spec.get("holderIdentity", "") in ("", self._identity):
             return False
         # The holder's clock may differ from ours, so what counts is how long we have seen no change.
-        return bool(time.monotonic() - self._seen_at < spec.get("leaseDurationSeconds", DURATION_SECONDS))
+        return bool(now() - self._seen_at < spec.get("leaseDurationSeconds", DURATION_SECONDS))
 
     async def _write(self, holder: str) -> Document:
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        stamp = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         lease = self._lease or {"metadata": {"name": self._name}}
-        spec = {**lease.get("spec", {}), "leaseDurationSeconds": DURATION_SECONDS, "renewTime": now}
+        spec = {**lease.get("spec", {}), "leaseDurationSeconds": DURATION_SECONDS, "renewTime": stamp}
         if holder and spec.get("holderIdentity") != holder:
-            spec |= {"acquireTime": now, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
+            spec |= {"acquireTime": stamp, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
         body = {**lease, "spec": {**spec, "holderIdentity": holder}}
         if self._lease is None:
             return await self._api.write("POST", self._resource.path(), body)
         return await self._api.write("PUT", self._resource.path(self._name), body)
 
     async def _release(self) -> None:
-        if self.is_leader():
-            self._lead_until = 0
-            with suppress(ClusterError, TimeoutError):
-                async with asyncio.timeout(_RELEASE_SECONDS):
+        self._lead_until = 0
+        with suppress(ClusterError, TimeoutError):
+            async with asyncio.timeout(_RELEASE_SECONDS):
+                # A write that was cancelled may have reached the API server all the same.
+                self._lease = await self._api.get(self._resource.path(self._name))
+                if self._lease and self._lease.get("spec", {}).get("holderIdentity") == self._identity:
                     await self._write("")

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from typing import NamedTuple
 
 import structlog
 
@@ -10,23 +11,38 @@ from webhook.cluster.errors import ClusterError
 
 log = structlog.get_logger()
 
+
+def now() -> float:
+    """Seconds on the event loop's monotonic clock, which tests can fast-forward."""
+    return asyncio.get_running_loop().time()
+
+
+class Pace(NamedTuple):
+    """How long work may hold the loop, and how long it then rests, in seconds."""
+
+    work: float
+    rest: float
+
+
+# Before a replica is ready, only probes can be waiting.
+STARTING = Pace(0.01, 0)
 # A review needs about three turns of the event loop, and waits for one slice in each.
-_SLICE_SECONDS = 0.0001
+PROMPT = Pace(0.0001, 0)
 # Work that can wait rests after each slice, so that a review meets at most one. The loop has no finer timer.
-_LEISURELY_SLICE_SECONDS = 0.0003
-_REST_SECONDS = 0.001
+BACKGROUND = Pace(0.0003, 0.001)
 
 
 class Pacer:
     """Await `turn` between the steps of a long computation."""
 
-    def __init__(self, *, leisurely: bool = False) -> None:
-        self._slice, self._rest = (_LEISURELY_SLICE_SECONDS, _REST_SECONDS) if leisurely else (_SLICE_SECONDS, 0.0)
+    def __init__(self, pace: Pace = PROMPT) -> None:
+        self._pace = pace
+        # uvloop's own clock stands still while a task runs.
         self._since = time.monotonic()
 
     async def turn(self) -> None:
-        if time.monotonic() - self._since > self._slice:
-            await asyncio.sleep(self._rest)
+        if time.monotonic() - self._since > self._pace.work:
+            await asyncio.sleep(self._pace.rest)
             self._since = time.monotonic()
 
 

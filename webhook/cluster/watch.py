@@ -2,22 +2,25 @@
 
 import math
 import random
-import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterable
 
 import aiohttp
 import msgspec
 import structlog
 
-from policies.engine import Ref, State
+from policies.engine import Key, Kind, Ref, State
 from policies.engine.views import Json
 from webhook.cluster.api import Api
 from webhook.cluster.errors import ClusterError
-from webhook.cluster.pacing import Backoff, Pacer, log_failure
+from webhook.cluster.pacing import BACKGROUND, PROMPT, STARTING, Backoff, Pacer, log_failure, now
 from webhook.cluster.resources import Resource, read_header
 from webhook.nesting import reader
 
 log = structlog.get_logger()
+
+# A page is decoded in one go, so a replica that is in service lists again in small ones.
+_SMALL_PAGE = 100
+_LARGE_PAGE = 500
 
 
 class _Event(msgspec.Struct):
@@ -40,20 +43,33 @@ class Watch:
     seconds: its orderly end proves that nothing was missed, and a stream that overstays is dropped.
     """
 
-    def __init__(self, api: Api, state: State, resource: Resource, stale_after: float) -> None:
+    def __init__(
+        self,
+        api: Api,
+        state: State,
+        resource: Resource,
+        stale_after: float,
+        *,
+        optional: bool,
+        is_in_service: Callable[[], bool],
+    ) -> None:
+        """An `optional` resource is given up on for as long as usher lacks the permission to read it."""
         self._api = api
+        self._optional = optional
+        self._is_in_service = is_in_service
+        self.is_forbidden = False
         self._state = state
         self.resource = resource
         self._stale_after = stale_after
         self._version = ""
-        self._heard = time.monotonic()
+        self._heard = now()
         self._server_fails = False
         self.listed = False
 
     @property
     def age(self) -> float:
         """Seconds since the rows were last known to be true."""
-        return time.monotonic() - self._heard
+        return now() - self._heard
 
     @property
     def is_stale(self) -> bool:
@@ -61,8 +77,10 @@ class Watch:
 
     @property
     def is_worth_waiting_for(self) -> bool:
-        """False once listed, and for a resource whose aggregated server or conversion webhook is down."""
-        return not self.listed and not (self._server_fails and self.age > self._stale_after / 3)
+        """Whether the first list is still to be expected."""
+        # Its aggregated server or its conversion webhook is down.
+        is_broken = self._server_fails and self.age > self._stale_after / 3
+        return not (self.listed or self.is_forbidden or is_broken)
 
     async def run(self) -> None:
         """Returns once the resource is no longer served."""
@@ -70,6 +88,8 @@ class Watch:
         recovering = False
         while True:
             try:
+                if self.is_forbidden:
+                    await self._check_permission()
                 if not self._version:
                     await self._list()
                 # After a failure, a short stream soon shows that the rows are true again.
@@ -79,38 +99,57 @@ class Watch:
             except ClusterError as error:
                 if error.status == 404:
                     return
-                if error.status == 410 or "Too large resource version" in str(error):
-                    log.info("watch expired; listing again", resource=self.resource.kind.resource)
-                    self._version = ""
-                else:
-                    log_failure(f"list and watch {self.resource.kind.resource}", error)
+                await self._handle(error)
                 recovering = True
-                self._server_fails = error.status >= 500
                 await backoff.wait(error.retry_after)
             except Exception:
                 log.exception("a watch failed; listing again", resource=self.resource.kind.resource)
                 self._version = ""
                 await backoff.wait()
 
+    async def _handle(self, error: ClusterError) -> None:
+        name = self.resource.kind.resource
+        self._server_fails = error.status >= 500
+        if error.status == 410 or "Too large resource version" in str(error):
+            log.info("watch expired; listing again", resource=name)
+            self._version = ""
+        elif error.status != 403 or not self._optional:
+            log_failure(f"list and watch {name}", error)
+        elif not self.is_forbidden:
+            log.warning("missing permission; rules that need it are not checked", resource=name, reason=str(error))
+            self.is_forbidden, self.listed, self._version = True, False, ""
+            # Rows that no watch keeps true would mislead for ever.
+            self._state.complete.discard(self.resource.kind)
+            await forget(self._state, self.resource.kind, self._cached_keys())
+
+    async def _check_permission(self) -> None:
+        """The audit's permission allows a list. Without this check, each retry would fill the cache in vain."""
+        query = {"watch": "true", "fieldSelector": "metadata.name=usher", "timeoutSeconds": 1}
+        async with self._api.call("GET", self.resource.path(), query):
+            pass
+
     async def _list(self) -> None:
         """Rows are replaced in place and absent ones go last, so no review sees an existing object missing."""
-        namespace = self.resource.namespace
-        absent = self._state.keys(self.resource.kind)
-        # After the first list the replica is in service, and a page is decoded in one go.
-        pacer = Pacer(leisurely=self.listed)
+        kind = self.resource.kind
+        absent = self._cached_keys()
+        if self.listed:
+            pacer, page_size = Pacer(BACKGROUND), _SMALL_PAGE
+        else:
+            pacer, page_size = Pacer(PROMPT if self._is_in_service() else STARTING), _LARGE_PAGE
         version = ""
-        async for page in self.resource.pages(self._api, 100 if self.listed else 500):
+        async for page in self.resource.pages(self._api, page_size):
             version = page.metadata.resource_version
             for item in page.items or ():
                 key = read_header(item).key
                 absent.discard(key)
-                self._store(Ref(self.resource.kind, key), item)
+                _store(self._state, Ref(kind, key), item)
                 await pacer.turn()
-        for key in absent:
-            if not namespace or key[0] == namespace:
-                self._store(Ref(self.resource.kind, key), None)
-                await pacer.turn()
-        self._version, self._heard, self.listed = version, time.monotonic(), True
+        await forget(self._state, kind, absent)
+        self._version, self._heard, self.listed, self.is_forbidden = version, now(), True, False
+
+    def _cached_keys(self) -> set[Key]:
+        keys, namespace = self._state.keys(self.resource.kind), self.resource.namespace
+        return {key for key in keys if key[0] == namespace} if namespace else keys
 
     async def _watch(self, seconds: int) -> None:
         query = {
@@ -121,15 +160,15 @@ class Watch:
         }
         headers = self.resource.accept("PartialObjectMetadata")
         patience = seconds + max(2, self._stale_after / 6)
-        started = time.monotonic()
+        started = now()
         pacer = Pacer()
         async with self._api.call("GET", self.resource.path(), query, headers, seconds=patience) as response:
             async for line in _lines(response.content):
                 self._apply(_read_event(line))
                 await pacer.turn()
-        if time.monotonic() - started < 0.5:
+        if now() - started < 0.5:
             raise ClusterError("the watch ended at once")
-        self._heard = time.monotonic()
+        self._heard = now()
 
     def _apply(self, event: _Event) -> None:
         if event.type == "ERROR":
@@ -137,15 +176,24 @@ class Watch:
             raise ClusterError(failure.message, failure.code)
         header = read_header(event.object)
         if event.type != "BOOKMARK":
-            self._store(Ref(self.resource.kind, header.key), None if event.type == "DELETED" else event.object)
-        self._version, self._heard = header.metadata.resource_version, time.monotonic()
+            text = None if event.type == "DELETED" else event.object
+            _store(self._state, Ref(self.resource.kind, header.key), text)
+        self._version, self._heard = header.metadata.resource_version, now()
 
-    def _store(self, ref: Ref, text: Json | None) -> None:
-        try:
-            self._state.put(ref, text)
-        except Exception:
-            # One object that a policy cannot digest must not stop the watch of all others.
-            log.exception("cannot cache an object", object=str(ref))
+
+async def forget(state: State, kind: Kind, keys: Iterable[Key]) -> None:
+    pacer = Pacer()
+    for key in keys:
+        _store(state, Ref(kind, key), None)
+        await pacer.turn()
+
+
+def _store(state: State, ref: Ref, text: Json | None) -> None:
+    try:
+        state.put(ref, text)
+    except Exception:
+        # One object that a policy cannot digest must not stop the watch of all others.
+        log.exception("cannot cache an object", object=str(ref))
 
 
 async def _lines(content: aiohttp.StreamReader) -> AsyncIterator[bytes]:

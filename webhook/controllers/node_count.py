@@ -1,19 +1,22 @@
 """Keeps `status.nodeCount` true. The API server drops a status that comes with the spec, so a mutator is not enough."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
 import structlog
 from prometheus_client import Counter, Gauge
 
 from policies.engine import Key, State
-from policies.volcano.hypernode.model.topology import HYPERNODE, HYPERNODES, NODE, HyperNodeRow, Topology
+from policies.engine.request import FIELD_MANAGER
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE
+from policies.volcano.hypernode.model.topology import Topology
+from policies.volcano.hypernode.tables import HYPERNODES, HyperNodeRow
 from webhook.cluster.api import Api
 from webhook.cluster.errors import ClusterError
-from webhook.cluster.pacing import Pacer, log_failure
+from webhook.cluster.pacing import Pacer, log_failure, now
 from webhook.cluster.resources import Resource
 from webhook.controllers.queue import WorkQueue
+from webhook.nesting import read_document
 
 log = structlog.get_logger()
 
@@ -24,6 +27,8 @@ _CONTESTED = Gauge("usher_node_counts_contested", "HyperNodes whose count anothe
 _TOLERATED_OVERWRITES = 2
 _LONGEST_BACKOFF_SECONDS = 600
 _RETRY_SECONDS = 2
+_PROBE_SECONDS = 3
+_MERGE_PATCH = "application/merge-patch+json"
 
 
 class NodeCounts:
@@ -38,12 +43,17 @@ class NodeCounts:
         self._overwrites: dict[str, tuple[int, float]] = {}
         self._topology.on_count_change(self._queue.add)
         state.subscribe(HYPERNODES, self._follow)
-        _CONTESTED.set_function(self._contested)
+        _CONTESTED.set_function(lambda: len(self._contested()))
 
     async def run(self) -> None:
         self._written.clear()
         for _, name in self._state.rows(HYPERNODES):
             self._queue.add(name)
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._end_backoffs_forever())
+            await self._write_forever()
+
+    async def _write_forever(self) -> None:
         pacer = Pacer()
         while True:
             name = await self._queue.get()
@@ -61,12 +71,37 @@ class NodeCounts:
         while not (self._state.is_current(NODE, HYPERNODE) and self._is_wanted()):  # noqa: ASYNC110
             await asyncio.sleep(_RETRY_SECONDS / 4)
         row = self._state.rows(HYPERNODES).get(("", name))
-        if row is None or row.stored_count == (count := self._topology.node_count(name)):
+        # A count that is not worked out yet is None. The index announces it once it is.
+        count = self._topology.node_count(name)
+        if row is None or count is None or row.stored_count == count:
             return
         self._written[name] = count
-        path = f"{Resource(HYPERNODE, HYPERNODE.versions[0]).path(name)}/status"
-        await self._api.write("PATCH", path, {"status": {"nodeCount": count}}, "application/merge-patch+json")
+        await self._api.write("PATCH", _status_path(name), {"status": {"nodeCount": count}}, _MERGE_PATCH)
         _WRITES.inc()
+
+    async def _end_backoffs_forever(self) -> None:
+        """Once the mutator is called again, the other writer can no longer undo a count."""
+        while True:
+            await asyncio.sleep(_PROBE_SECONDS)
+            contested = self._contested()
+            if contested and await self._is_mutator_called(contested[0]):
+                log.info("the mutating webhook is called again; writing the contested counts", count=len(contested))
+                self._overwrites.clear()
+                for name in contested:
+                    self._queue.hasten(name)
+
+    async def _is_mutator_called(self, name: str) -> bool:
+        """Try a wrong count in a dry run. Other calls may never come, or may reach another replica."""
+        wrong = (self._topology.node_count(name) or 0) + 1
+        # The mutator leaves the writes of usher's own field manager alone.
+        query = {"dryRun": "All", "fieldManager": f"{FIELD_MANAGER}-probe"}
+        headers, patch = {"Content-Type": _MERGE_PATCH}, {"status": {"nodeCount": wrong}}
+        try:
+            async with self._api.call("PATCH", _status_path(name), query, headers, patch) as response:
+                answer = read_document(await response.read())
+        except ClusterError:
+            return False
+        return bool(answer.get("status", {}).get("nodeCount") != wrong)
 
     def _follow(self, key: Key, old: HyperNodeRow | None, new: HyperNodeRow | None) -> None:
         name = key[1]
@@ -76,13 +111,13 @@ class NodeCounts:
             return
         ours = self._written.get(name)
         undone = old is not None and ours is not None and old.stored_count == ours != new.stored_count
-        if undone and new.stored_count != self._topology.node_count(name):
+        if undone and self._topology.node_count(name) not in (None, new.stored_count):
             self._back_off(name)
         self._queue.add(name)
 
     def _back_off(self, name: str) -> None:
         times = self._recent_overwrites(name) + 1
-        self._overwrites[name] = times, time.monotonic()
+        self._overwrites[name] = times, now()
         if times > _TOLERATED_OVERWRITES:
             seconds = min(2 ** min(times, 10), _LONGEST_BACKOFF_SECONDS)
             self._queue.delay(name, seconds)
@@ -92,7 +127,11 @@ class NodeCounts:
 
     def _recent_overwrites(self, name: str) -> int:
         times, last = self._overwrites.get(name, (0, 0.0))
-        return times if time.monotonic() - last < 2 * _LONGEST_BACKOFF_SECONDS else 0
+        return times if now() - last < 2 * _LONGEST_BACKOFF_SECONDS else 0
 
-    def _contested(self) -> int:
-        return sum(self._recent_overwrites(name) > _TOLERATED_OVERWRITES for name in self._overwrites)
+    def _contested(self) -> list[str]:
+        return [name for name in self._overwrites if self._recent_overwrites(name) > _TOLERATED_OVERWRITES]
+
+
+def _status_path(name: str) -> str:
+    return f"{Resource(HYPERNODE, HYPERNODE.versions[0]).path(name)}/status"

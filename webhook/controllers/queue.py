@@ -24,6 +24,12 @@ class WorkQueue(Generic[T]):
             earlier.cancel()
         self._delayed[item] = asyncio.get_running_loop().call_later(seconds, self._release, item)
 
+    def hasten(self, item: T) -> None:
+        """End an item's delay, if it has one."""
+        if item in self._delayed:
+            self._delayed[item].cancel()
+            self._release(item)
+
     async def get(self) -> T:
         while True:
             item = await self._order.get()

@@ -1,5 +1,6 @@
 """The audit's results as PolicyReports: one for each namespace with findings, and one for the cluster."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 
@@ -20,6 +21,7 @@ REPORT_NAME = "usher"
 MOST_RESULTS = 200
 _LONGEST_MESSAGE = 600
 _MOST_NAMESPACES = 200
+_SEVERITIES = {"fail": "high", "warn": "low"}
 
 
 class _Report:
@@ -65,6 +67,8 @@ class Reports:
                     "source": "usher",
                     "policy": finding.rule,
                     "result": outcome,
+                    "severity": _SEVERITIES[outcome],
+                    "timestamp": {"seconds": int(time.time()), "nanos": 0},
                     "message": finding.message[:_LONGEST_MESSAGE],
                     "properties": {"field": finding.field[:_LONGEST_MESSAGE]},
                     "resources": [subject | ({"namespace": namespace} if namespace else {})],
@@ -73,9 +77,10 @@ class Reports:
 
     async def publish(self, api: Api, discovery: Discovery) -> None:
         """Where the CRDs exist. Namespaces with most failures come first, and an outdated report is deleted."""
-        if cluster := discovery.resource(CLUSTER_POLICY_REPORT):
+        cluster, namespaced = discovery.resource(CLUSTER_POLICY_REPORT), discovery.resource(POLICY_REPORT)
+        if cluster:
             await _write(api, cluster, self._by_namespace[""])
-        if namespaced := discovery.resource(POLICY_REPORT):
+        if namespaced:
             troubled = [name for name, report in self._by_namespace.items() if name and any(report.results.values())]
             worst = sorted(troubled, key=lambda name: -self._by_namespace[name].summary["fail"])[:_MOST_NAMESPACES]
             for namespace in worst:

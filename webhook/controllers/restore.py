@@ -17,7 +17,7 @@ from policies.kaito.restoring import CLASS_TABLES, NEEDED_KINDS, missing_classes
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache
 from webhook.cluster.errors import ClusterError
-from webhook.cluster.pacing import log_failure
+from webhook.cluster.pacing import log_failure, now
 from webhook.cluster.resources import Resource
 from webhook.controllers.queue import WorkQueue
 
@@ -31,6 +31,7 @@ _SETTLE_SECONDS = 1
 _FIRST_REPEAT_SECONDS = 10
 _LONGEST_REPEAT_SECONDS = 600
 _RETRY_SECONDS = 5
+_REFUSED_RETRY_SECONDS = 60
 _HANDOVER_SECONDS = 120
 _MOST_CONFIRMED_USERS = 8
 # Where Kubernetes keeps the Events of cluster-scoped objects.
@@ -58,7 +59,7 @@ class Restorer:
     async def run(self) -> None:
         # An earlier leader has had its say on older deletions.
         self._deleted = {
-            ref: gone for ref, gone in self._deleted.items() if time.monotonic() - gone[1] < _HANDOVER_SECONDS
+            ref: gone for ref, gone in self._deleted.items() if now() - gone[1] < _HANDOVER_SECONDS
         }
         for ref in missing_classes(self._state):
             log.warning(
@@ -66,7 +67,7 @@ class Restorer:
             )
             # It went while usher was down, so only KAITO's declaration can say what it held.
             if ref not in self._released:
-                self._deleted.setdefault(ref, (None, time.monotonic()))
+                self._deleted.setdefault(ref, (None, now()))
                 self._queue.add(ref)
         while True:
             ref = await self._queue.get()
@@ -74,17 +75,18 @@ class Restorer:
                 await self._reconcile(ref)
             except ClusterError as error:
                 log_failure(f"restore {ref}", error)
-                self._queue.delay(ref, _RETRY_SECONDS if error.status in (0, 429) or error.status >= 500 else 60)
+                is_transient = error.status in (0, 429) or error.status >= 500
+                self._queue.delay(ref, _RETRY_SECONDS if is_transient else _REFUSED_RETRY_SECONDS)
 
     def _follow(self, kind: Kind, key: Key, old: Any, new: object) -> None:
-        ref, now = Ref(kind, key), time.monotonic()
+        ref = Ref(kind, key)
         if new is not None:
             self._deleted.pop(ref, None)
             self._released.discard(ref)
         elif restoration(ref, old, self._state, self._config(), time.time()):
-            self._deleted[ref] = old, now
+            self._deleted[ref] = old, now()
             wait, since = self._restored.get(ref, (0, 0))
-            self._queue.delay(ref, max(_SETTLE_SECONDS, since + wait - now))
+            self._queue.delay(ref, max(_SETTLE_SECONDS, since + wait - now()))
         else:
             self._released.add(ref)
 
@@ -118,15 +120,15 @@ class Restorer:
         await self._announce(ref, created)
 
     def _note_restore(self, ref: Ref) -> None:
-        now = time.monotonic()
         wait, since = self._restored.get(ref, (0, 0))
-        recent = wait and now - since < 2 * _LONGEST_REPEAT_SECONDS
-        self._restored[ref] = min(2 * wait, _LONGEST_REPEAT_SECONDS) if recent else _FIRST_REPEAT_SECONDS, now
+        recent = wait and now() - since < 2 * _LONGEST_REPEAT_SECONDS
+        next_wait = min(2 * wait, _LONGEST_REPEAT_SECONDS) if recent else _FIRST_REPEAT_SECONDS
+        self._restored[ref] = next_wait, now()
         _RESTORES.inc()
         log.warning("restored a deleted class", object=str(ref), users=self._users(ref))
 
     async def _announce(self, ref: Ref, created: Document) -> None:
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        stamp = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         name = ref.key[1]
         event = {
             "metadata": {"generateName": f"{name[:200]}."},
@@ -140,8 +142,8 @@ class Restorer:
             "reason": "Restored",
             "message": f"usher restored this class: it was deleted while in use by {self._users(ref)}",
             "source": {"component": "usher"},
-            "firstTimestamp": now,
-            "lastTimestamp": now,
+            "firstTimestamp": stamp,
+            "lastTimestamp": stamp,
             "count": 1,
         }
         await self._api.write("POST", _EVENTS.path(), event)

@@ -33,8 +33,9 @@ _SPECIAL = re.compile(r"[\\.+?()|\[\]{}^$]")
 
 
 def by_account(globs: Iterable[str]) -> str:
+    """Whether the writer is one of these ServiceAccounts, each written as `namespace:name`."""
     patterns = (_SPECIAL.sub(r"\\\g<0>", glob).replace("*", ".*") for glob in globs)
-    return BY_ACCOUNT % json.dumps(f"^({'|'.join(patterns)})$")
+    return BY_ACCOUNT % json.dumps(f"^system:serviceaccount:({'|'.join(patterns)})$")
 
 
 def covered_by(rules: Sequence[Document]) -> str:

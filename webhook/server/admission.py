@@ -15,7 +15,7 @@ from policies.engine.text import printable
 from policies.engine.views import Json
 from webhook.cluster.cache import Cache
 from webhook.server import metrics, wire
-from webhook.server.answer import Response, json_response
+from webhook.server.bodies import Bodies, BodyError
 
 log = structlog.get_logger()
 
@@ -29,7 +29,8 @@ class Admission:
 
     def __init__(self, engine: Engine, state: State) -> None:
         self.engine = engine
-        self._state = state
+        self.state = state
+        self._bodies = Bodies()
         self.cache: Cache | None = None
         # Whom the API server knows this replica as, if it restores classes.
         self.own_user: str | None = None
@@ -41,12 +42,14 @@ class Admission:
         if route not in ("validate", "mutate"):
             return _refusal(404, "the routes are POST /validate and POST /mutate")
         if http.method != "POST":
-            return Response(status=405, text="send an AdmissionReview with POST\n", headers={"Allow": "POST"})
+            return web.Response(status=405, text="send an AdmissionReview with POST\n", headers={"Allow": "POST"})
         try:
-            # Nearly every body arrives together with its headers.
-            request = wire.read_request(http.content.read_nowait() if http.content.is_eof() else await _body(http))
-        except web.HTTPRequestEntityTooLarge:
-            return _refusal(413, f"the body is larger than {wire.MOST_BODY_BYTES >> 20} MiB")
+            request = wire.read_request(await self._bodies.read(http))
+        except BodyError as error:
+            response = _refusal(error.status, str(error))
+            # The rest of the body may still come, and must not be taken for the next request.
+            response.force_close()
+            return response
         except wire.BadReviewError as error:
             return _refusal(400, str(error))
 
@@ -67,16 +70,19 @@ class Admission:
         metrics.REVIEWS.record(route, kind.name if kind else "other", result, time.perf_counter() - started)
 
         if answer is None:
-            # Not a denial, which would be binding: the cluster's failurePolicy decides.
-            return Response(status=500, text="a policy failed; usher's log names it\n")
-        return json_response(http, answer, close=self.draining)
+            # A denial would be binding. With an error, the cluster's failurePolicy decides.
+            return web.Response(status=500, text="a policy failed; usher's log names it\n")
+        response = web.Response(body=answer, content_type="application/json")
+        if self.draining:
+            response.force_close()
+        return response
 
     def _validate(self, request: Request, confirmed: Collection[Ref] | None = None) -> Decision:
         details: tuple[Detail, ...] = ("preview",) if request.dry_run and self.engine.config.previews else ()
-        return self.engine.validate(request, self._state, confirmed, details=details)
+        return self.engine.validate(request, self.state, confirmed, details=details)
 
     def _mutate(self, request: Request) -> tuple[str, bytes | None]:
-        result = self.engine.mutate(request, self._state)
+        result = self.engine.mutate(request, self.state)
         if result.crashes:
             _report(request, result.crashes)
             return "error", None
@@ -94,11 +100,11 @@ class Admission:
                 break
             asked.update(unread)
             live |= await cache.read_live(unread)
-            with self._state.assuming(live):
+            with self.state.assuming(live):
                 decision = self._validate(request)
         if live.keys() >= set(decision.rests_on):
             return decision
-        with self._state.assuming(live):
+        with self.state.assuming(live):
             return self._validate(request, confirmed=live)
 
     def _conclude(self, request: Request, decision: Decision) -> tuple[str, bytes | None]:
@@ -108,26 +114,23 @@ class Admission:
             return "error", None
         if decision.findings:
             _record_findings(request, decision)
-        return decision.verdict, wire.validated(request, decision, decision.preview)
+        return decision.verdict, wire.validated(request, decision)
 
 
-async def _body(http: web.BaseRequest) -> bytes:
-    length = http.content_length
-    if length is not None and length > wire.MOST_BODY_BYTES:
-        raise web.HTTPRequestEntityTooLarge(wire.MOST_BODY_BYTES, length)
-    if http.headers.get("Expect") == "100-continue":
-        await http.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-    return await http.clone(client_max_size=wire.MOST_BODY_BYTES).read()
-
-
-def _refusal(status: int, reason: str) -> Response:
+def _refusal(status: int, reason: str) -> web.Response:
     metrics.BAD_REQUESTS.inc()
-    return Response(status=status, text=f"{printable(reason[:500])}\n")
+    # The API server repeats a call only if the answer has this header.
+    headers = {"Retry-After": "1"} if status == 503 else None
+    return web.Response(status=status, text=f"{printable(reason[:500])}\n", headers=headers)
 
 
 def _record_findings(request: Request, decision: Decision) -> None:
     for finding in decision.findings:
         metrics.FINDINGS.labels(finding.rule, finding.severity).inc()
+    if decision.would_deny:
+        log.warning("would-deny", **_about(request, decision), rules=decision.would_deny)
+        for rule in decision.would_deny:
+            metrics.WOULD_DENY.labels(rule).inc()
     if decision.denied:
         rules = sorted({finding.rule for finding in decision.findings if finding.severity == "deny"})
         log.info("denied", **_about(request, decision), rules=rules)

@@ -7,7 +7,7 @@ import structlog
 from prometheus_client import Gauge
 
 from policies.engine.engine import Engine
-from policies.volcano.hypernode.model.topology import HYPERNODE
+from policies.volcano.hypernode.kinds import HYPERNODE
 from policies.volcano.hypernode.rules.tree import NODE_COUNT_MUTATION
 from webhook.cluster.api import Api
 from webhook.cluster.cache import Cache

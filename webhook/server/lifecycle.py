@@ -60,7 +60,7 @@ class Replica:
                 self._start(self._reloader.follow(self._admission))
             if self._cluster:
                 self._cluster.start(self._start)
-            self._start(self._settle())
+            self._start(self._freeze_once_synced())
             self._export_gauges()
             await self._listen(stack)
             await self._stop.wait()
@@ -76,7 +76,9 @@ class Replica:
     async def _listen(self, stack: AsyncExitStack) -> None:
         options = self._options
         # The bare server skips the application's routing and middleware, a tenth of what a review costs.
-        server = web.Server(self._admission.handle, access_log=None, keepalive_timeout=_KEEPALIVE_SECONDS)
+        server = web.Server(
+            self._admission.handle, access_log=None, keepalive_timeout=_KEEPALIVE_SECONDS, auto_decompress=False
+        )
         runners = (
             (web.ServerRunner(server, shutdown_timeout=_DRAIN_SECONDS), options.port, self._certificate.context),
             (web.AppRunner(probes.application(self._why_not_ready), access_log=None), options.metrics_port, None),
@@ -92,7 +94,7 @@ class Replica:
             "listening", version=__version__, host=options.host, port=options.port, metricsPort=options.metrics_port
         )
 
-    async def _settle(self) -> None:
+    async def _freeze_once_synced(self) -> None:
         """Keep the garbage collector from walking the whole cache now and then, with every review waiting."""
         if self._admission.cache:
             await self._admission.cache.synced.wait()
@@ -146,7 +148,9 @@ class Replica:
 
     async def _end_tasks(self) -> None:
         for task in self._tasks:
-            task.cancel()
+            # A second cancellation would interrupt the task that is handing back the Lease.
+            if not task.cancelling():
+                task.cancel()
         for outcome in await asyncio.gather(*self._tasks, return_exceptions=True):
             if isinstance(outcome, Exception):
                 raise outcome

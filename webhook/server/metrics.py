@@ -13,9 +13,10 @@ from prometheus_client.utils import floatToGoString
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
-BAD_REQUESTS = Counter("usher_bad_requests", "Requests that were no AdmissionReview or were past a limit.")
+BAD_REQUESTS = Counter("usher_bad_requests", "Requests that were not an AdmissionReview, or were past a limit.")
 FINDINGS = Counter("usher_findings", "Findings at admission.", ["rule", "severity"])
 OVERRIDES = Counter("usher_overrides", "Writes admitted by the override annotation, dry runs aside.", ["rule"])
+WOULD_DENY = Counter("usher_would_deny", "Denials that a mode or an exception lowered to a warning.", ["rule"])
 MUTATIONS = Counter("usher_mutations", "Patches returned.", ["mutation"])
 POLICY_ERRORS = Counter("usher_policy_errors", "Exceptions raised by policies.")
 RELOAD_FAILED = Gauge("usher_reload_failed", "1 while the configuration or policy files are broken.")
@@ -52,7 +53,7 @@ REVIEWS = _Reviews()
 REGISTRY.register(REVIEWS)
 
 
-class _Read(Collector):
+class _ScrapedGauge(Collector):
     def __init__(self, name: str, description: str, label: str, read: Callable[[], Mapping[str, float]]) -> None:
         self._name, self._description, self._label, self._read = name, description, label, read
 
@@ -65,4 +66,4 @@ class _Read(Collector):
 
 def gauge_by(name: str, description: str, label: str, read: Callable[[], Mapping[str, float]]) -> None:
     """Export a gauge that is read at each scrape."""
-    REGISTRY.register(_Read(name, description, label, read))
+    REGISTRY.register(_ScrapedGauge(name, description, label, read))

@@ -2,16 +2,19 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Any
 
 import structlog
 
-from policies.engine.engine import Engine
+from policies.engine import Engine, Table
+from policies.engine.text import listed
 from webhook.server import metrics
 from webhook.server.admission import Admission
 
 log = structlog.get_logger()
 
 _POLL_SECONDS = 1
+_USERS_POLICIES = "policy"
 
 
 class ReloadError(Exception):
@@ -27,29 +30,50 @@ class Reloader:
         self._tried = fingerprint()
 
     async def follow(self, admission: Admission) -> None:
+        started_with = admission.engine
         seen = self._tried
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             before, seen = seen, await asyncio.to_thread(self._fingerprint)
             # Waiting until the files are still keeps a half-saved one from being taken for the whole.
-            if seen == before != self._tried:
+            if seen == before and seen != self._tried:
                 self._tried = seen
-                await self._reload(admission)
+                await self._reload(admission, started_with)
 
-    async def _reload(self, admission: Admission) -> None:
+    async def _reload(self, admission: Admission, started_with: Engine) -> None:
         try:
             engine = await asyncio.to_thread(self._load)
-            if _watched(engine) != _watched(admission.engine):
-                raise ReloadError("turning a family on or off takes a restart")
+            _check_watches(started_with, engine)
         except Exception as error:
             metrics.RELOAD_FAILED.set(1)
             cause = {"reason": str(error)} if isinstance(error, ReloadError) else {"exc_info": error}
             log.error("keeping the last good configuration and policies", **cause)
         else:
+            for table in _tables_of_policies(engine):
+                (admission.cache or admission.state).add(table)
             admission.engine = engine
             metrics.RELOAD_FAILED.set(0)
             log.info("reloaded the configuration and policies")
 
 
-def _watched(engine: Engine) -> list[str]:
-    return [family.name for family in engine.families if family.tables]
+def _check_watches(running: Engine, new: Engine) -> None:
+    """The state's tables and indexes are fixed at the start. Only those of users' policies can join later."""
+    before, after = _tables_by_family(running), _tables_by_family(new)
+    if before.keys() != after.keys():
+        raise ReloadError("turning a family on or off takes a restart")
+    for name, tables in after.items():
+        resources = sorted({table.kind.resource for table in tables - before[name]})
+        if resources:
+            raise ReloadError(f"a setting that makes {name} watch {listed(resources)} takes a restart")
+
+
+def _tables_by_family(engine: Engine) -> dict[str, set[Table[Any]]]:
+    return {
+        family.name: {table for table in family.tables if table.is_watched(engine.config)}
+        for family in engine.families
+        if family.tables and family.name != _USERS_POLICIES
+    }
+
+
+def _tables_of_policies(engine: Engine) -> list[Table[Any]]:
+    return [table for family in engine.families if family.name == _USERS_POLICIES for table in family.tables]

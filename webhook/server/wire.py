@@ -14,18 +14,16 @@ from policies.engine.request import Operation, Request, User
 from policies.engine.text import counted, printable
 from webhook.nesting import flattened, nests_too_deeply
 
-# An UPDATE carries two objects of up to 3 MiB each.
-MOST_BODY_BYTES = 8 * 1024 * 1024
 MOST_FINDINGS = 100
 # Past this many characters in all, the API server cuts every warning to 256 and drops the rest.
-_WARNING_BUDGET = 3800
+_MOST_WARNING_CHARACTERS = 3800
 _LONGEST_FINDING = 1000
 
 _NULL = Raw(b"null")
 
 
 class BadReviewError(Exception):
-    """Says why a body is no AdmissionReview."""
+    """Says why a body is not an AdmissionReview."""
 
 
 class _Kind(Struct, gc=False):
@@ -38,6 +36,15 @@ class _Resource(Struct, gc=False):
     resource: str = ""
 
 
+class _User(Struct, gc=False):
+    """Go writes an empty list or map as `null`."""
+
+    username: str | None = None
+    uid: str | None = None
+    groups: tuple[str, ...] | None = None
+    extra: dict[str, tuple[str, ...] | None] | None = None
+
+
 class _Request(Struct, rename="camel", gc=False):
     uid: str
     kind: _Kind
@@ -46,7 +53,7 @@ class _Request(Struct, rename="camel", gc=False):
     sub_resource: str | None = None
     name: str | None = None
     namespace: str | None = None
-    user_info: User | None = None
+    user_info: _User | None = None
     dry_run: bool | None = None
     options: dict[str, Any] | None = None
     object: Raw = _NULL
@@ -81,14 +88,16 @@ _encode = msgspec.json.Encoder().encode
 
 def read_request(body: bytes) -> Request:
     # An HTTP error would let such an object past every rule wherever usher fails open.
-    if is_deep := nests_too_deeply(body):
+    is_deep = nests_too_deeply(body)
+    if is_deep:
         body = flattened(body)
     try:
         # The decoder skips over the objects without checking their text.
-        body.isascii() or body.decode()
+        if not body.isascii():
+            body.decode()
         sent = _decode(body).request
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise BadReviewError(f"the body is no admission.k8s.io/v1 AdmissionReview: {error}") from None
+        raise BadReviewError(f"the body is not an admission.k8s.io/v1 AdmissionReview: {error}") from None
     operation = sent.operation
     return Request(
         group=sent.kind.group,
@@ -104,7 +113,7 @@ def read_request(body: bytes) -> Request:
         resource=sent.resource.resource if sent.resource else "",
         subresource=sent.sub_resource or "",
         uid=sent.uid,
-        user=sent.user_info or User(),
+        user=_user(sent.user_info or _User()),
         dry_run=sent.dry_run is True,
         options=sent.options,
         budget=Budget(ADMISSION_STEPS),
@@ -112,15 +121,17 @@ def read_request(body: bytes) -> Request:
     )
 
 
-def validated(request: Request, decision: Decision, preview: str) -> bytes:
+def validated(request: Request, decision: Decision) -> bytes:
     response = _Response(request.uid, not decision.denied)
-    if decision.findings or preview:
-        warnings = [_line(finding) for finding in decision.findings if finding.severity == "warn"]
-        response.warnings = _within_budget(warnings, preview) or None
     if decision.denied:
+        # Its message holds the warnings too, so kubectl would print each of them twice.
         response.status = _forbidden(request, decision.findings)
-    if decision.overridden:
-        response.audit_annotations = {"overridden": ",".join(decision.overridden)}
+    elif decision.findings or decision.preview:
+        response.warnings = _warnings([_line(finding) for finding in decision.findings], decision.preview)
+    if decision.audit_annotations or decision.overridden:
+        response.audit_annotations = dict(decision.audit_annotations)
+        if decision.overridden:
+            response.audit_annotations["overridden"] = ",".join(decision.overridden)
     return _encode(_Answer(response))
 
 
@@ -128,6 +139,11 @@ def mutated(request: Request, result: Mutated) -> bytes:
     if not result.patch:
         return _encode(_Answer(_Response(request.uid, True)))
     return _encode(_Answer(_Response(request.uid, True, patch=_encode(result.patch), patch_type="JSONPatch")))
+
+
+def _user(sent: _User) -> User:
+    extra = {key: values or () for key, values in sent.extra.items()} if sent.extra else {}
+    return User(username=sent.username or "", uid=sent.uid or "", groups=sent.groups or (), extra=extra)
 
 
 def _object(text: Raw, field: str, operation: str) -> Raw:
@@ -160,9 +176,9 @@ def _line(finding: Finding) -> str:
     return line if len(line) <= _LONGEST_FINDING else f"{line[:_LONGEST_FINDING]}... [{finding.rule}]"
 
 
-def _within_budget(warnings: Sequence[str], preview: str) -> list[str]:
+def _warnings(warnings: Sequence[str], preview: str) -> list[str]:
     last = [f"preview: {printable(preview)[:_LONGEST_FINDING]}"] if preview else []
-    room = _WARNING_BUDGET - sum(map(len, last))
+    room = _MOST_WARNING_CHARACTERS - sum(map(len, last))
     for count, warning in enumerate(warnings):
         room -= len(warning)
         if room < 0:

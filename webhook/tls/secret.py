@@ -4,7 +4,6 @@ Every replica does this. They agree because each write is conditional on the ver
 """
 
 import asyncio
-import time
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -17,7 +16,7 @@ from policies.engine import Kind
 from policies.engine.views import Document
 from webhook.cluster.api import Api
 from webhook.cluster.errors import ClusterError
-from webhook.cluster.pacing import log_failure
+from webhook.cluster.pacing import log_failure, now
 from webhook.cluster.resources import Resource
 from webhook.registration import CONFIGURATION_KINDS
 from webhook.tls import files, issuing
@@ -67,7 +66,7 @@ class ManagedSecret(Struct, kw_only=True):
             self._held = held
         changed = [await self._inject(path, found, held[files.CA]) for path, found in configurations.items() if found]
         if any(changed) or self._published[0] != held[files.CA]:
-            self._published = held[files.CA], time.monotonic()
+            self._published = held[files.CA], now()
 
     async def _renew(self, published: bytes) -> dict[str, bytes]:
         resource = Resource(SECRET, "v1", self.namespace)
@@ -76,7 +75,7 @@ class ManagedSecret(Struct, kw_only=True):
         # A deleted Secret starts a rotation from the certificate that is in use, so that no call fails.
         held = stored if secret else {files.CA: published} | self._held | {CA_KEY: b""}
         bundle, since = self._published
-        trusted = bundle == held.get(files.CA) and time.monotonic() - since > _SETTLE_SECONDS
+        trusted = bundle == held.get(files.CA) and now() - since > _SETTLE_SECONDS
         wanted = stored | renewed(held, self.hosts, datetime.now(UTC), issuing.LEAF_LIFETIME, bundle_trusted=trusted)
         if wanted != stored:
             data = {key: b64encode(value).decode() for key, value in wanted.items()}

@@ -58,7 +58,7 @@ from it and assemble it, as webhook/registration/webhooks.py does. A template re
 {{- range dig "controllerAccounts" $declared.volcanoAccounts $hypernode }}
   {{- $patterns = append $patterns (regexQuoteMeta . | replace "\\*" ".*") }}
 {{- end }}
-{{- $byVolcano := printf $declared.byAccount (join "|" $patterns | printf "^(%s)$" | toRawJson) }}
+{{- $byVolcano := printf $declared.byAccount (join "|" $patterns | printf "^system:serviceaccount:(%s)$" | toRawJson) }}
 
 {{- $byName := dict }}
 {{- range $family := include "usher.families" .root | fromJson }}

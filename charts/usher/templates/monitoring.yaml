@@ -53,6 +53,10 @@ spec:
           for: 30m
           labels: {severity: warning}
           annotations: {summary: "Another writer keeps overwriting nodeCount. The mutating webhook is not being called."}
+        - alert: UsherExceptionExpired
+          expr: usher_audit_expired_exceptions{ {{- $ours -}} } > 0
+          labels: {severity: info}
+          annotations: {summary: "An exception in the configuration has expired, and its rules deny again. The log names it."}
         - alert: UsherReloadFailed
           expr: usher_reload_failed{ {{- $ours -}} } == 1
           labels: {severity: warning}
