@@ -58,9 +58,7 @@ class Restorer:
 
     async def run(self) -> None:
         # An earlier leader has had its say on older deletions.
-        self._deleted = {
-            ref: gone for ref, gone in self._deleted.items() if now() - gone[1] < _HANDOVER_SECONDS
-        }
+        self._deleted = {ref: gone for ref, gone in self._deleted.items() if now() - gone[1] < _HANDOVER_SECONDS}
         for ref in missing_classes(self._state):
             log.warning(
                 "a class is referred to or declared, but does not exist", object=str(ref), users=self._users(ref)

@@ -61,7 +61,7 @@ def needs_of(family: Family) -> Needs:
     subscriptions = [*_judged(family), *_guarded(family), *_for_any_kind(family)]
     if family.name == _HYPERNODE_FAMILY:
         subscriptions += _for_volcano(subscriptions)
-    audited = {kind.resource for policy in family.policies for kind in policy.kinds}
+    audited = {kind.resource for policy in family.policies if policy.audited for kind in policy.kinds}
     return Needs(subscriptions, list(_watched(family)), sorted(audited))
 
 
@@ -95,12 +95,14 @@ def for_wildcards(family_name: str, rules: Sequence[Document]) -> Subscription:
 def _judged(family: Family) -> Iterator[Subscription]:
     for policy in family.policies:
         for kind in policy.kinds if policy.at_admission else ():
-            if operations := _validated_operations(policy):
+            operations = _validated_operations(policy)
+            if operations:
                 yield _for_kind(kind, "validate", [_rule(kind, "", operations)], policy.match_condition)
             by_subresource: dict[str, list[str]] = {}
             for mutation in policy.mutations:
                 by_subresource.setdefault(mutation.subresource, []).extend(mutation.on)
-            if rules := [_rule(kind, subresource, on) for subresource, on in by_subresource.items() if on]:
+            rules = [_rule(kind, subresource, on) for subresource, on in by_subresource.items() if on]
+            if rules:
                 yield _for_kind(kind, "mutate", rules, policy.match_condition)
 
 
@@ -122,7 +124,8 @@ def _guarded(family: Family) -> Iterator[Subscription]:
 def _for_any_kind(family: Family) -> Iterator[Subscription]:
     rules = [rule for policy in family.policies for rule in policy.resource_rules]
     wildcards = [rule for rule in rules if any(resource.startswith("*") for resource in rule["resources"])]
-    if named := [rule for rule in rules if rule not in wildcards]:
+    named = [rule for rule in rules if rule not in wildcards]
+    if named:
         yield for_named_resources(family.name, named)
     if wildcards:
         yield for_wildcards(family.name, wildcards)
@@ -180,7 +183,8 @@ def _guard_probes() -> dict[str, Config]:
 
 
 def _validated_operations(policy: Policy) -> set[str]:
-    return {operation for rule in policy.rules for operation in rule.on}
+    operations: set[str] = {operation for rule in policy.rules for operation in rule.on}
+    return operations & {"CREATE"} if policy.advisory else operations
 
 
 def _for_kind(kind: Kind, route: Route, rules: list[Document], condition: str) -> Subscription:

@@ -10,10 +10,10 @@ import yaml
 
 from policies.engine.views import Document
 from webhook import registration
-from webhook.cli.inputs.extensions import plugin_families
-from webhook.registration.needs import as_plain, needs_of
 from webhook.cli.errors import CommandError
+from webhook.cli.inputs.extensions import plugin_families
 from webhook.cli.inputs.loading import config_option, load_engine, policy_option
+from webhook.registration.needs import as_plain, needs_of
 from webhook.tls import issuing
 
 
