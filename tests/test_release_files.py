@@ -41,7 +41,9 @@ def pull_request(tmp_path):
 
     def git(*arguments, cwd=tmp_path / "origin"):
         settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-        return subprocess.run(["git", *settings, *arguments], cwd=cwd, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(
+            ["git", *settings, *arguments], cwd=cwd, check=True, capture_output=True, text=True
+        ).stdout
 
     def run(change, path="my racks"):
         racks = tmp_path / "origin" / "my racks"

@@ -1,6 +1,14 @@
+import json
+
 import pytest
 
+from policies.engine import Kind
 from tests.cli.shelves import ShelfReview, shelf
+from tests.engine import deliveries
+from tests.engine.deliveries import DEPOTS_TODAY, delivery, depot
+from tests.support import ROOT, UPSTREAM, documents_in, needs_upstream
+from webhook.cli.inputs import loading
+from webhook.cli.inputs.naming import ObjectName
 
 
 def test_lines_grids_trees_facts_and_findings_are_shown(usher, write):
@@ -68,3 +76,50 @@ def test_a_bug_in_an_explanation_is_an_error(usher, write, monkeypatch):
     done = usher("explain", write("in.yaml", shelf("a", "x")))
     assert done.exit_code == 2
     assert "ShelfReview.explain failed" in done.stderr
+
+
+@pytest.fixture
+def explain(usher, write, monkeypatch):
+    monkeypatch.setattr(loading, "FAMILIES", [*loading.FAMILIES, deliveries.FAMILY])
+    state = [*DEPOTS_TODAY, delivery("north"), *(depot(f"w{i}", "west") for i in range(30))]
+    return lambda *arguments: usher("explain", *arguments, "--state", write("state.yaml", *state)).stdout
+
+
+def test_a_subject_is_shown_with_its_targets_and_why_not_the_others(explain):
+    (entry,) = json.loads(explain("delivery/mail", "-o", "json"))["results"]
+    (prediction,) = entry["predictions"]
+    assert [target["name"] for target in prediction["targets"]] == ["n1", "n2", "n3"]
+    assert {"name": "s1", "reason": "in another zone"} in prediction["excluded"]
+
+
+def test_a_manifest_is_explained_as_it_would_be_once_applied(explain, write):
+    (entry,) = json.loads(explain(write("in.yaml", delivery("south")), "-o", "json"))["results"]
+    assert [target["name"] for target in entry["predictions"][0]["targets"]] == ["s1"]
+
+
+def test_a_target_that_no_policy_judges_is_explained_from_the_other_side(explain):
+    (entry,) = json.loads(explain("depot/n1", "-o", "json"))["results"]
+    assert [prediction["name"] for prediction in entry["targetOf"]] == ["mail"]
+    assert "Delivery post/mail" in explain("depot/n1")
+    assert "Nothing that usher predicts" in explain("depot/s1")
+
+
+def test_a_long_table_is_whole_only_with_verbose(explain):
+    assert "w9" not in explain("delivery/mail")
+    assert "w9" in explain("delivery/mail", "--verbose")
+
+
+def test_kubectls_short_names_work(usher):
+    demo = ROOT / "examples" / "demo"
+    done = usher("explain", "hn/rack-a", "--state", str(demo / "rack.yaml"), "--state", str(demo / "cluster.yaml"))
+    assert done.stdout.startswith("HyperNode rack-a: allow")
+
+
+@needs_upstream
+def test_every_short_name_of_a_real_crd_is_known():
+    definitions = [each for path in (UPSTREAM / "crds").rglob("*.yaml") for each in documents_in(path)]
+    specs = [each["spec"] for each in definitions if each["kind"] == "CustomResourceDefinition"]
+    for spec in specs:
+        kind = Kind(spec["group"], spec["names"]["kind"], spec["names"]["plural"], ("v1",))
+        for name in spec["names"].get("shortNames", ()):
+            assert ObjectName(name, "", "a").kinds_among([kind]), name

@@ -29,7 +29,7 @@ _SHORT_NAMES = {
     "Namespace": ("ns",),
     "Node": ("no",),
     "OverridePolicy": ("op",),
-    "PodGroup": ("pg",),
+    "PodGroup": ("pg", "podgroup-v1beta1"),
     "PropagationPolicy": ("pp",),
     "RAGEngine": ("rag",),
     "ResourceBinding": ("rb",),
