@@ -4,17 +4,19 @@ The faults are those of the denied cases. Two of them are grafted onto a valid o
 """
 
 import copy
+import json
 import random
 import re
 from collections import defaultdict
 from functools import cache
-from itertools import permutations
+from itertools import permutations, starmap
 
 import pytest
 
+from policies.engine.findings import overlap
 from tests.support import ENGINE, ROOT, documents_in, request_for, state_with
 
-PAIRS_FOR_EACH_KIND = 250
+PAIRS_FOR_EACH_KIND = 600
 EMPTY = state_with([])
 # These compare the two versions, so they may refuse any edit, a repair too: upstream does.
 ABOUT_THE_UPDATE = {rule.id for policy in ENGINE.policies for rule in policy.rules if "CREATE" not in rule.on}
@@ -31,6 +33,19 @@ def steps_of(field):
     return [int(step) if step.isdecimal() else step for step in steps]
 
 
+def are_apart(first, second):
+    """If one graft replaced the other, the update would bring a fault back rather than keep one."""
+    (_, one), (_, other) = first, second
+    shorter = min(len(one), len(other))
+    return one[:shorter] != other[:shorter] or (one == other and isinstance(one[-1], int))
+
+
+def was_there(finding, old, mended):
+    """Taking a graft back can also make a fault, as when the faulty item was the one that satisfied a constraint."""
+    is_related = any(each.rule == finding.rule or overlap(each.field, finding.field) for each in denials(old))
+    return is_related and steps_of(finding.field) != mended
+
+
 @cache
 def samples():
     """The valid objects of each kind, and its faults: an object with the path to the fault in it."""
@@ -42,8 +57,11 @@ def samples():
                 found = denials(document)
                 kind = f"{document['kind']}.{document['apiVersion']}"
                 valid[kind] += [] if found else [document]
-                faults[kind] += [(document, steps_of(each.field)) for each in found if each.field.startswith(("spec", "data"))]
-    return {kind: (valid[kind], faults[kind]) for kind in faults if valid[kind] and len(faults[kind]) > 1}
+                faults[kind] += [
+                    (document, steps_of(each.field)) for each in found if each.field.startswith(("spec", "data"))
+                ]
+    usable = (kind for kind in faults if valid[kind] and any(starmap(are_apart, permutations(faults[kind], 2))))
+    return {kind: (valid[kind], faults[kind]) for kind in usable}
 
 
 def grafted(host, donor, steps):
@@ -66,18 +84,12 @@ def grafted(host, donor, steps):
 def test_mending_one_of_two_faults_is_never_denied(kind):
     hosts, faults = samples()[kind]
     rng, tried, refused = random.Random(kind), 0, []
-    pairs = list(permutations(faults, 2))
+    pairs = [pair for pair in permutations(faults, 2) if are_apart(*pair)]
     for staying, mended in rng.sample(pairs, min(len(pairs), PAIRS_FOR_EACH_KIND)):
         new = grafted(rng.choice(hosts), *staying)
         old = grafted(new, *mended)
-        # The second graft may land on the first, and then the update would bring a fault back rather than keep one.
-        if denials(new) and grafted_keeps(old, new, mended[1], staying[1]):
+        if old != new and denials(new) and all(was_there(each, old, mended[1]) for each in denials(new)):
             tried += 1
             refused += [(str(finding), old, new) for finding in denials(new, old)]
-    assert refused[:1] == []
-    assert tried or len(faults) < 5
-
-
-def grafted_keeps(old, new, mended, staying):
-    shorter = min(len(mended), len(staying))
-    return old != new and mended[:shorter] != staying[:shorter]
+    assert not refused, json.dumps(refused[0])
+    assert tried
