@@ -7,7 +7,7 @@ import copy
 import json
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import permutations, starmap
 
@@ -40,10 +40,16 @@ def are_apart(first, second):
     return one[:shorter] != other[:shorter] or (one == other and isinstance(one[-1], int))
 
 
-def was_there(finding, old, mended):
-    """Taking a graft back can also make a fault, as when the faulty item was the one that satisfied a constraint."""
-    is_related = any(each.rule == finding.rule or overlap(each.field, finding.field) for each in denials(old))
-    return is_related and steps_of(finding.field) != mended
+def is_a_partial_repair(old, new, mended):
+    """A graft need not be a fault in its host, and taking it back can leave another bad value in its place."""
+    before, after = denials(old), denials(new)
+    is_mended = Counter(each.rule for each in before) - Counter(each.rule for each in after)
+    return is_mended and after and all(was_there(each, before) and steps_of(each.field) != mended for each in after)
+
+
+def was_there(finding, before):
+    """It may have been hidden behind the other fault."""
+    return any(each.rule == finding.rule or overlap(each.field, finding.field) for each in before)
 
 
 @cache
@@ -88,7 +94,7 @@ def test_mending_one_of_two_faults_is_never_denied(kind):
     for staying, mended in rng.sample(pairs, min(len(pairs), PAIRS_FOR_EACH_KIND)):
         new = grafted(rng.choice(hosts), *staying)
         old = grafted(new, *mended)
-        if old != new and denials(new) and all(was_there(each, old, mended[1]) for each in denials(new)):
+        if is_a_partial_repair(old, new, mended[1]):
             tried += 1
             refused += [(str(finding), old, new) for finding in denials(new, old)]
     assert not refused, json.dumps(refused[0])
