@@ -44,7 +44,8 @@ def is_a_partial_repair(old, new, mended):
     """A graft need not be a fault in its host, and taking it back can leave another bad value in its place."""
     before, after = denials(old), denials(new)
     is_mended = Counter(each.rule for each in before) - Counter(each.rule for each in after)
-    return is_mended and after and all(was_there(each, before) and steps_of(each.field) != mended for each in after)
+    is_replaced = any(steps_of(each.field)[: len(mended)] == mended for each in after)
+    return is_mended and after and not is_replaced and all(was_there(each, before) for each in after)
 
 
 def was_there(finding, before):
