@@ -124,11 +124,13 @@ class Change:
         writes = () if state.objects is None else self.writes
         held = {write.id: objects.get(write.id) for write in writes}
         try:
-            _update(objects, {write.id: _stored(write, after) for write in writes})
+            for write in writes:
+                state.put_object(write.id, _stored(write, after))
             with state.assuming_rows(edits):
                 yield
         finally:
-            _update(objects, held)
+            for identity, stored in held.items():
+                state.put_object(identity, stored)
 
 
 def _row(table: Table[Row], text: Any) -> Row | None:
@@ -138,14 +140,6 @@ def _row(table: Table[Row], text: Any) -> Row | None:
 def _stored(write: Write, after: bool) -> StoredObject | None:
     document = write.new if after else write.old
     return None if document is None else StoredObject(document, after or write.old_is_whole)
-
-
-def _update(objects: dict[ObjectId, StoredObject], versions: Mapping[ObjectId, StoredObject | None]) -> None:
-    for identity, version in versions.items():
-        if version is None:
-            objects.pop(identity, None)
-        else:
-            objects[identity] = version
 
 
 def _overlaid(rows: Mapping[Key, Row], versions: Mapping[Key, Row | None]) -> Mapping[Key, Row]:

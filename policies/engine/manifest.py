@@ -95,8 +95,8 @@ class Manifest:
     def store(self, state: State) -> None:
         if self.kind and self.key[1]:
             state.put(Ref(self.kind, self.key), self.text)
-        if state.objects is not None and self.key[1]:
-            state.objects[self.identity] = StoredObject(self.document, self.whole)
+        if self.key[1]:
+            state.put_object(self.identity, StoredObject(self.document, self.whole))
 
 
 def _text(value: Any) -> str:

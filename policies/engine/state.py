@@ -96,6 +96,7 @@ class State:
         self.is_hypothetical = False
         # Every object that the command line was given, of whatever kind. The server keeps only rows, and has None.
         self.objects: dict[ObjectId, StoredObject] | None = None
+        self._objects_by_kind: dict[tuple[str, str], dict[ObjectId, StoredObject]] = {}
         # Whether `objects` is all that the cluster holds, also of kinds that no family declares.
         self.has_every_object = False
         # Kinds of which every object is known, so that absence means something.
@@ -121,6 +122,20 @@ class State:
     def rows(self, table: Table[Row]) -> Mapping[Key, Row]:
         """A live view: it stays current."""
         return self._rows[table]
+
+    def objects_of(self, group: str, kind: str) -> Mapping[ObjectId, StoredObject]:
+        """Those of `objects` that are of one kind. The server has none."""
+        return self._objects_by_kind.get((group, kind), {})
+
+    def put_object(self, identity: ObjectId, stored: StoredObject | None) -> None:
+        """Keep an object among `objects`, or with None forget it."""
+        if self.objects is None:
+            return
+        for objects in (self.objects, self._objects_by_kind.setdefault((identity.group, identity.kind), {})):
+            if stored is None:
+                objects.pop(identity, None)
+            else:
+                objects[identity] = stored
 
     def index(self, index: type[SomeIndex]) -> SomeIndex:
         found: SomeIndex = self._indexes[index]
