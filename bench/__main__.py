@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import clusters, command_line, latency, reviews
+from bench import clusters, command_line, latency, plans, reviews
 from bench.harness import OTHER_CORE, Bench
 from sandbox.tools import MissingToolsError
 
@@ -18,6 +18,7 @@ SECTIONS = {
         latency.under_churn,
         latency.dry_runs,
         command_line.check,
+        plans.topology_plans,
         clusters.memory,
         reviews.growth,
     )
