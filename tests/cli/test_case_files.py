@@ -15,7 +15,7 @@ LOW, TOP = shelf("low", "x"), shelf("top", "w", standsOn="low")
     "holding",
     [
         case({"verdict": "deny", "rule": "shelf.empty", "field": "spec", "rules": ["shelf.empty"]}, basis="derived"),
-        case({"verdict": "allow", "facts": {"wood": "oak"}}, TOP),
+        case({"verdict": "allow", "facts": {"wood": "oak"}}, TOP, report="owner/repo#1"),
         case({"verdict": "warn"}, operation="UPDATE", oldObject=shelf("a")),
         case(DENY, LOW, operation="DELETE", state=[TOP]),
     ],

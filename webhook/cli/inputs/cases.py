@@ -34,8 +34,9 @@ class Expectation(Struct, forbid_unknown_fields=True):
 class Case(Struct, rename="camel", kw_only=True):
     name: str
     why: str = ""
-    # Where the expected verdict comes from. Like `why`, it is for the reader.
+    # Where the expected verdict comes from, and the public report behind the case. Like `why`, they are for the reader.
     basis: str = ""
+    report: str = ""
     needs_crds: bool = False
     state: list[Document] = field(default_factory=list)
     operation: Literal["CREATE", "UPDATE", "DELETE"] = "CREATE"

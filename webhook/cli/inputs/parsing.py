@@ -20,12 +20,13 @@ MOST_REPEATED = 4 * 2**20
 
 _TOO_DEEP = f"nested more than {MOST_NESTING} levels deep"
 _CAUSES = {
-    r"""[^"'#]*\{[{%]""": "this is an unrendered template; render it first: helm template CHART | usher check -",
+    r"""[^"'#]*\{[{%]""": "this is an unrendered template; render it first, or give --render and the folder of its chart",
     r"\s*```": "this is a Markdown fence; remove it",
     r"""[^"'#]*\xa0""": "there is a no-break space, as in text copied from a web page; replace it with a space",
     r"\s*/[/*]": "neither JSON nor YAML has comments that start with a slash; remove it",
     r"<{7} ": "this is the marker of a merge conflict; resolve it",
 }
+_COMMENTED_SEPARATOR = re.compile(r"^---#.*", re.MULTILINE)
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _NO_KEY: Any = object()
@@ -49,18 +50,37 @@ class Parsed(NamedTuple):
 
 
 def parse(text: str) -> list[Parsed]:
-    """The documents of a YAML file or of a stream of JSON objects. Empty ones are left out."""
+    """The documents of a YAML file or of a stream of JSON objects. Empty ones are left out.
+
+    This follows `YAMLOrJSONDecoder` in apimachinery's pkg/util/yaml/decoder.go.
+    """
+    documents: list[Parsed] = []
     json_error = None
     if text.startswith("{", _skip_space(text, 0)):
         try:
-            return list(_json_documents(text))
+            documents.extend(_json_documents(text))
         except json.JSONDecodeError as error:
-            # YAML in flow style starts with a brace too.
             json_error = ParseError(error.lineno, f"not valid JSON: {error.msg}")
+        else:
+            return documents
+    # YAML in flow style starts with a brace too, and so does a file of JSON objects with `---` between them.
+    rest = _blanked(text, documents[-1].end) if documents else text
     try:
-        return list(_yaml_documents(text))
+        return [*documents, *_yaml_documents(_as_kubectl_splits(rest))]
     except ParseError as error:
         raise _likely_cause(error, text) or json_error or error from None
+
+
+def _blanked(text: str, end: int) -> str:
+    """The text with spaces up to `end`, so that the rest keeps its lines and positions."""
+    return re.sub(r"[^\n]", " ", text[:end]) + text[end:]
+
+
+def _as_kubectl_splits(text: str) -> str:
+    """kubectl splits a file into documents line by line. It ends the last line, and takes `---#` for a separator."""
+    if "---#" in text:
+        text = _COMMENTED_SEPARATOR.sub(lambda line: "---".ljust(len(line[0])), text)
+    return text if text.endswith("\n") else text + "\n"
 
 
 def _likely_cause(error: ParseError, text: str) -> ParseError | None:
@@ -127,6 +147,8 @@ def _yaml_documents(text: str) -> Iterator[Parsed]:
 
 def _located(error: yaml.MarkedYAMLError, text: str) -> ParseError:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
+    # An error at the end of the file is on its last line, not on the one after it.
+    line = min(line, max(len(text.splitlines()), 1))
     reason = f"not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != line:
         reason += f" ({error.context} from line {error.context_mark.line + 1})"
