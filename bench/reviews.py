@@ -10,7 +10,8 @@ from policies.engine import Ref
 from policies.engine.batch import state_of
 from policies.engine.engine import Engine
 from policies.engine.manifest import Manifest
-from policies.volcano.hypernode.model.topology import NODE, Topology
+from policies.volcano.hypernode.kinds import NODE
+from policies.volcano.hypernode.model.topology import Topology
 
 SIZES = (5_000, 50_000)
 

@@ -1,6 +1,6 @@
 """Label selectors, as `metav1.LabelSelectorAsSelector` reads them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from policies.engine import Problem, Problems, View
 from policies.engine.text import did_you_mean, quoted
@@ -9,17 +9,31 @@ from policies.kube import names
 OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
 
 
+def meets(labels: Mapping[str, str], key: str, operator: str, values: Collection[str]) -> bool:
+    """Whether labels meet one valid requirement. It follows `Matches` in apimachinery's `labels/selector.go`."""
+    if operator == "In":
+        return labels.get(key) in values
+    if operator == "NotIn":
+        return labels.get(key) not in values
+    return (key in labels) == (operator == "Exists")
+
+
 class Requirement(View):
     key: str = ""
     operator: str = ""
     values: tuple[str, ...] = ()
 
+    @property
+    def is_valid(self) -> bool:
+        operators = ("In", "NotIn") if self.values else ("Exists", "DoesNotExist")
+        return (
+            self.operator in operators
+            and names.is_qualified_name(self.key)
+            and all(map(names.is_label_value, self.values))
+        )
+
     def matches(self, labels: Mapping[str, str]) -> bool:
-        if self.operator == "In":
-            return labels.get(self.key) in self.values
-        if self.operator == "NotIn":
-            return labels.get(self.key) not in self.values
-        return (self.key in labels) == (self.operator == "Exists")
+        return meets(labels, self.key, self.operator, self.values)
 
     def __str__(self) -> str:
         if self.operator == "In" and len(self.values) == 1:
@@ -39,7 +53,11 @@ class LabelSelector(View):
 
     @property
     def is_valid(self) -> bool:
-        return next(self.problems("", ""), None) is None
+        return (
+            all(map(names.is_qualified_name, self.match_labels))
+            and all(map(names.is_label_value, self.match_labels.values()))
+            and all(requirement.is_valid for requirement in self.match_expressions)
+        )
 
     @property
     def requirements(self) -> list[Requirement]:
@@ -75,7 +93,7 @@ class LabelSelector(View):
                 yield _bad_key(f"{path}.matchExpressions[{i}].key", key, consequence)
             if operator not in OPERATORS:
                 remedy = did_you_mean(operator, OPERATORS) or f"; use one of {', '.join(OPERATORS)}"
-                message = f"{quoted(operator)} is no label selector operator, {consequence}{remedy}"
+                message = f"{quoted(operator)} is not a label selector operator, {consequence}{remedy}"
                 yield Problem(f"{path}.matchExpressions[{i}].operator", message, ("operator", operator))
             elif bool(values) != (operator in ("In", "NotIn")):
                 fault, remedy = ("takes no values", "remove them") if values else ("has no values", "list at least one")
@@ -90,9 +108,9 @@ class LabelSelector(View):
 
 
 def _bad_key(field: str, key: str, consequence: str) -> Problem:
-    return Problem(field, f"{quoted(key)} is no label key, {consequence}; write {names.QUALIFIED_FORM}", key)
+    return Problem(field, f"{quoted(key)} is not a valid label key, {consequence}; write {names.QUALIFIED_FORM}", key)
 
 
 def _bad_value(field: str, value: str, consequence: str) -> Problem:
-    message = f"{quoted(value)} is no label value, {consequence}; write {names.SEGMENT_FORM}"
+    message = f"{quoted(value)} is not a valid label value, {consequence}; write {names.SEGMENT_FORM}"
     return Problem(field, message, ("value", value))

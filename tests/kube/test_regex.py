@@ -6,15 +6,30 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from policies.kube.regex import Pattern, PatternError, PatternTooLargeError
+from policies.kube.regex_literals import marked, plain_prefix, required_literals
 from tests.support import vectors
 
 NAMES = sorted("".join(letters) for size in range(1, 5) for letters in itertools.product("ab1-", repeat=size))
 ATOMS = [
     *("a", "b", "1", "-", "ab", "b-1", "A", ".", r"\-", r"\.", r"\d", r"\W", r"\s", r"\n", r"\x61", r"\x{62}", r"\141"),
-    *("[ab]", "[^a]", "[]|a]", "[(]", "[[:digit:]]", "[+-[:alpha:]", r"[\]a]", r"\pL", r"\P{L}", r"\Qa|\E", r"\Q\E"),
+    *(
+        "[a-b1]",
+        "[b]",
+        "[ab]",
+        "[^a]",
+        "[]|a]",
+        "[(]",
+        "[[:digit:]]",
+        "[+-[:alpha:]",
+        r"[\]a]",
+        r"\pL",
+        r"\P{L}",
+        r"\Qa|\E",
+        r"\Q\E",
+    ),
     *("^", "$", r"\A", r"\z", r"\b", r"\B", r"\$", r"\\", "(?i)", "(?s)", "(?m)", "(?-m)", "{", "{,1}", "|"),
 ]
-_repeats = st.sampled_from(["", "", "", "", "*", "+", "?", "*?", "{0}", "{2}", "{0,2}"])
+_repeats = st.sampled_from(["", "", "", "", "*", "+", "?", "*?", "{0}", "{1}", "{2}", "{0,2}"])
 
 
 def _sequences(atoms):
@@ -51,17 +66,45 @@ def test_a_huge_program_is_not_called_invalid():
         Pattern("[a-z]{1000}" * 300)
 
 
-@pytest.mark.parametrize(
-    ("text", "candidates"),
-    [("^ab1[ab]$", ["ab1a", "ab1b"]), ("^ab-", ["ab-", "ab--", "ab-1", "ab-a", "ab-b"]), ("^(aaab|aab)$", None)],
-)
-def test_an_anchored_pattern_has_narrow_bounds(text, candidates):
-    low, high = Pattern(text).bounds
-    assert [name for name in NAMES if low <= name <= high] == (candidates or ["aaab", "aab"])
+LITERALS = {
+    "optional parts are left out": (r"gpus?-(ab)*-rack\.7[0-9]+x*", [["-rack.7", "gpu", "-"]]),
+    "case is ignored": ("(?i)^GPU-r0001-", [["^gpu-r0001-"]]),
+    "groups are spelt out": ("^(gpu|cpu)-r(0001)-", [["^gpu-r0001-"], ["^cpu-r0001-"]]),
+    "a small class is spelt out": ("^n[12]$", [["^n1$"], ["^n2$"]]),
+    "one side could match anything": ("a|.", [[]]),
+}
 
 
-def test_literals_leave_out_what_is_optional():
-    assert Pattern(r"gpus?-(a|b)-rack\.7[0-9]+x*").literals == ["-rack.7", "gpu", "-"]
+@pytest.mark.parametrize(("text", "branches"), LITERALS.values(), ids=LITERALS)
+def test_the_text_that_a_match_must_contain(text, branches):
+    assert required_literals(text) == branches
+
+
+CLASSES = {
+    r"\p{Math_Symbol}": "+",
+    r"\p{math symbol}": "+",
+    r"\P{^Currency-Symbol}": "$",
+    r"\p{Connector_Punctuation}": "_",
+    r"\p{Open_Punctuation}": "(",
+    r"\p{Other_Punctuation}": ".",
+    r"\p{Modifier_Symbol}": "^",
+    r"\p{Space_Separator}": " ",
+    r"\p{lU}": "A",
+    r"\pn": "1",
+    r"\p{lAtIn}": "aA",
+    r"\p{Cn}|\p{Unassigned}|\p{cntrl}|\p{Titlecase_Letter}|\p{Old_Italic}|\p{SignWriting}": "",
+}
+
+
+@pytest.mark.parametrize(("text", "taken"), CLASSES.items(), ids=CLASSES)
+def test_a_unicode_class_may_have_any_of_the_names_that_go_knows(text, taken):
+    assert "".join(Pattern(text).filter("aA1+$_(.^ -")) == taken
+
+
+@pytest.mark.parametrize("text", [r"\p{Math_Symbols}", r"\p{Math}", r"\pq"])
+def test_an_unknown_class_is_invalid(text):
+    with pytest.raises(PatternError):
+        Pattern(text)
 
 
 @settings(max_examples=600)
@@ -69,6 +112,9 @@ def test_literals_leave_out_what_is_optional():
 @example("^a|b")
 @example("^(?i)*a")
 @example("^*a")
+@example("^ab(?i)*")
+@example("(^)^a$$")
+@example("^(a|b)+1$")
 @example(r"^a\Bb$")
 @example(r"^b\b.$")
 @example(r"^a\$")
@@ -87,8 +133,7 @@ def test_no_short_cut_changes_what_matches(text):
     expected = [name for name in NAMES if plain.search(name)]
     pattern = Pattern(text)
     assert pattern.filter(NAMES) == expected
-    assert sorted({name for part in pattern.alternatives() for name in part.filter(NAMES)}) == expected
-    assert all(literal in name for literal in pattern.literals for name in expected)
-    if pattern.bounds:
-        assert all(pattern.bounds[0] <= name <= pattern.bounds[1] for name in expected)
-    assert all(name.startswith(pattern.prefix) for name in expected)
+    branches = required_literals(pattern.text)
+    for name in expected:
+        assert any(all(literal in marked(name) for literal in literals) for literals in branches)
+        assert name.startswith(plain_prefix(pattern.text))

@@ -1,9 +1,10 @@
 import pytest
 
 from policies.engine import Grid, Tree
+from policies.engine.budget import Budget
 from policies.engine.request import FIELD_MANAGER, User
-from policies.volcano.hypernode import review as hypernode_review
-from policies.volcano.hypernode.model.topology import HYPERNODE, NODE, NODES
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE
+from policies.volcano.hypernode.tables import NODES
 from tests.support import ENGINE, found, judge, request_for, state_with
 from tests.volcano.objects import child, hypernode, labelled, named, node, pattern
 
@@ -141,9 +142,9 @@ def test_nodes_that_are_not_watched_are_not_taken_for_absent():
     assert (found(decision), decision.facts) == ([], {})
 
 
-def test_selectors_that_take_too_long_are_unchecked_and_not_denied(monkeypatch):
-    monkeypatch.setattr(hypernode_review, "_STEPS_PER_REVIEW", 10)
-    decision = ENGINE.validate(request_for(alone(pattern("n"), pattern("absent"))), state_with(CLUSTER))
+def test_selectors_that_take_too_long_are_unchecked_and_not_denied():
+    request = request_for(alone(pattern("n"), pattern("absent")), budget=Budget(10), dry_run=True)
+    decision = ENGINE.validate(request, state_with(CLUSTER))
     assert (found(decision), decision.facts, decision.preview) == ([], {}, "")
     assert {rule for rule, _ in decision.unchecked} == {"hypernode.no-node", "hypernode.shared-node"}
 
@@ -173,18 +174,6 @@ def test_the_count_is_left_alone_on_a_cache_that_is_not_current(kind):
     stale.stale.add(kind)
     incomplete.complete.remove(kind)
     assert status_patch(stale) == status_patch(incomplete) == []
-
-
-@pytest.mark.parametrize(
-    ("subject", "preview"),
-    [
-        (alone(pattern("n[34]")), "2 Nodes: n3, n4"),
-        (hypernode("leaf", named("n1")), "1 Node (was 2): n1"),
-        (SPINE, "2 Nodes under 1 child HyperNode: leaf"),
-    ],
-)
-def test_preview(subject, preview):
-    assert judge(subject, CLUSTER).preview == preview
 
 
 def test_explain_shows_the_tree_and_what_each_member_matches():

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from policies.engine import Ref
 from policies.kube.labels import LabelSelector
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.model import node_index
-from policies.volcano.hypernode.model.topology import HYPERNODE, HYPERNODES, NODE, Topology
+from policies.volcano.hypernode.model.topology import Topology
+from policies.volcano.hypernode.tables import HYPERNODES
 from tests.support import ENGINE, request_for, state_with
 from tests.volcano.objects import child, hypernode, labelled, named, node, pattern
 
@@ -42,7 +44,7 @@ hypernodes = st.builds(
     st.sampled_from(["", "rack"]),
 )
 nodes = st.builds(
-    lambda name, labels: node(name, **labels), st.sampled_from(NODE_NAMES), st.dictionaries(_keys, _values)
+    lambda name, labels: node(name, **labels), st.sampled_from([*NODE_NAMES, "B-1"]), st.dictionaries(_keys, _values)
 )
 # An object, and whether it is deleted.
 events = st.lists(st.tuples(nodes | hypernodes, st.sampled_from([False] * 3 + [True])), min_size=8, max_size=30)
@@ -121,11 +123,15 @@ def test_a_review_puts_its_object_in_place_of_the_stored_one(sequence, subject):
 
 @given(events)
 def test_nothing_is_left_once_all_is_deleted(sequence):
+    ignored = ("state", "_state", "_on_caught_up", "_text")
+
     def contents(value):
         if isinstance(value, dict):
             return dict(value)
+        if isinstance(value, list):
+            return list(map(contents, value))
         names = getattr(value, "__slots__", None) or getattr(value, "__dict__", None)
-        return {name: contents(getattr(value, name)) for name in names if name != "state"} if names else value
+        return {name: contents(getattr(value, name)) for name in names if name not in ignored} if names else value
 
     state = state_with([])
     for cluster in play([*sequence, *((document, True) for document, _ in sequence)], state):

@@ -2,10 +2,14 @@
 
 from policies.engine import Family, Policy
 from policies.volcano.hypernode import jobs
-from policies.volcano.hypernode.model.topology import HYPERNODE, HYPERNODES, NODES, Topology
+from policies.volcano.hypernode.dependents import dependent_hypernodes
+from policies.volcano.hypernode.kinds import HYPERNODE
+from policies.volcano.hypernode.model.topology import Topology
+from policies.volcano.hypernode.predictor import ReachedNodes
 from policies.volcano.hypernode.review import HyperNodeReview
 from policies.volcano.hypernode.rules import members, tree
 from policies.volcano.hypernode.settings import HyperNodeSettings
+from policies.volcano.hypernode.tables import HYPERNODES, NODES
 from policies.volcano.hypernode.views import HyperNode
 
 FAMILY = Family(
@@ -21,6 +25,7 @@ FAMILY = Family(
     ),
     tables=(NODES, HYPERNODES, *jobs.TABLES),
     indexes=(Topology, *jobs.INDEXES),
-    predictors=jobs.PREDICTORS,
+    predictors=(ReachedNodes, *jobs.PREDICTORS),
+    dependents=dependent_hypernodes,
     settings=HyperNodeSettings,
 )

@@ -15,3 +15,7 @@ def hypernode_ref(name: str) -> Ref:
 
 def hypernode_id(name: str) -> ObjectId:
     return ObjectId(HYPERNODE.group, HYPERNODE.name, "", name)
+
+
+def node_id(name: str) -> ObjectId:
+    return ObjectId(NODE.group, NODE.name, "", name)

@@ -1,166 +1,158 @@
-"""Nodes by name and by label: which Nodes does a selector take?"""
+"""Nodes by name and by label."""
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from collections import Counter
+from collections.abc import Collection, Mapping
 
-from policies.kube.labels import LabelSelector, Requirement
-from policies.kube.regex import Pattern
+from policies.kube.regex_literals import marked
+from policies.volcano.hypernode.tables import Labels
 
-Labels = Mapping[str, str]
 # A set of names that the garbage collector never walks. Many labels are on one Node only, and a tuple is far smaller.
-Names = dict[str, None] | tuple[str]
+_Names = dict[str, None] | tuple[str]
 
 _LONGEST_BLOCK = 512
-# Trying this many is quicker than working out tighter bounds.
-_FEW_NAMES = 64
-# Work is counted in steps of about 50 ns, which is what it takes to pass over one name.
-_STEPS_PER_MATCH = 30
-_INSTRUCTIONS_PER_STEP = 32
+# Names are printable ASCII, which sorts before DEL.
+_AFTER_ALL_CHARACTERS = "\x7f"
 
 
-class OverBudgetError(Exception):
-    """Going on would hold up other reviews."""
+class NameBlock:
+    """Some hundreds of names in lower case, sorted."""
 
+    __slots__ = ("_text", "names")
 
-class Budget:
-    __slots__ = ("_steps",)
+    def __init__(self, names: list[str]) -> None:
+        self.names = names
+        self._text: str | None = None
 
-    def __init__(self, steps: float = float("inf")) -> None:
-        self._steps = steps
+    def add(self, name: str) -> None:
+        insort(self.names, name)
+        self._text = None
 
-    def spend(self, steps: int) -> None:
-        self._steps -= steps
-        if self._steps < 0:
-            raise OverBudgetError
+    def remove(self, name: str) -> None:
+        del self.names[bisect_left(self.names, name)]
+        self._text = None
+
+    def starting_with(self, prefix: str) -> list[str]:
+        return self.names[bisect_left(self.names, prefix) : bisect_left(self.names, prefix + _AFTER_ALL_CHARACTERS)]
+
+    def containing_rarest(self, literals: Collection[str]) -> list[str]:
+        """The names whose marked form contains the one of these strings that the fewest contain."""
+        if self._text is None:
+            self._text = "".join(f"{marked(name)}\n" for name in self.names)
+        text = self._text
+        if not all(literal in text for literal in literals):
+            return []
+        rarest = min(literals, key=text.count)
+        found = []
+        at = text.find(rarest)
+        while at >= 0:
+            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+            found.append(text[start + 1 : end - 1])
+            at = text.find(rarest, end)
+        return found
 
 
 class SortedNames:
     """Sorted blocks of sorted names, so that adding one costs the same however many there are."""
 
     def __init__(self) -> None:
-        self._blocks: list[list[str]] = [[]]
+        self._blocks = [NameBlock([])]
         # Each block holds the names from its floor up to the next block's.
         self._floors = [""]
+        # The API server allows no capitals in a Node's name, but a file may have them. Every pattern tries these.
+        self.with_capitals: set[str] = set()
 
     def add(self, name: str) -> None:
+        if name != name.lower():
+            self.with_capitals.add(name)
+            return
         at = bisect_right(self._floors, name) - 1
         block = self._blocks[at]
-        insort(block, name)
-        if len(block) > _LONGEST_BLOCK:
-            half = len(block) // 2
-            self._blocks[at : at + 1] = block[:half], block[half:]
-            self._floors.insert(at + 1, block[half])
+        block.add(name)
+        if len(block.names) > _LONGEST_BLOCK:
+            half = len(block.names) // 2
+            self._blocks[at : at + 1] = NameBlock(block.names[:half]), NameBlock(block.names[half:])
+            self._floors.insert(at + 1, block.names[half])
 
     def remove(self, name: str) -> None:
+        if name in self.with_capitals:
+            self.with_capitals.remove(name)
+            return
         at = bisect_right(self._floors, name) - 1
-        block = self._blocks[at]
-        del block[bisect_left(block, name)]
-        if at and not block:
+        self._blocks[at].remove(name)
+        if at and not self._blocks[at].names:
             del self._blocks[at], self._floors[at]
 
-    def blocks(self, bounds: tuple[str, str] | None) -> Iterator[list[str]]:
-        """The names within the bounds, both included, some hundreds at a time."""
-        if bounds is None:
-            yield from self._blocks
-            return
-        low, high = bounds
-        for block in self._blocks[bisect_right(self._floors, low) - 1 : bisect_right(self._floors, high)]:
-            yield block[bisect_left(block, low) : bisect_right(block, high)]
+    def blocks(self, prefix: str) -> list[NameBlock]:
+        """The blocks that may hold a name with this prefix."""
+        first = bisect_right(self._floors, prefix) - 1
+        return self._blocks[first : bisect_right(self._floors, prefix + _AFTER_ALL_CHARACTERS)]
 
 
 class NodeIndex:
     def __init__(self) -> None:
         self.labels: dict[str, Labels] = {}
-        self._names = SortedNames()
-        self._by_label: dict[str, dict[str, Names]] = {}
+        self.names = SortedNames()
+        # How many Nodes have each label key.
+        self.key_counts: Counter[str] = Counter()
+        # Selectors use a few of a Node's dozens of keys, so a key is indexed only once it is asked for.
+        self._by_label: dict[str, dict[str, _Names]] = {}
 
     def put(self, name: str, labels: Labels | None) -> None:
         """Store a Node, or with None forget it."""
         old = self.labels.get(name)
         if labels is None:
-            self._names.remove(name)
-            self._unfile(name, self.labels.pop(name).items())
-            return
-        self.labels[name] = labels
+            self.names.remove(name)
+            del self.labels[name]
+        else:
+            self.labels[name] = labels
+            self._file(name, labels, old or {})
         if old is None:
-            self._names.add(name)
-            self._file(name, labels.items())
+            self.names.add(name)
         else:
-            self._unfile(name, old.items() - labels.items())
-            self._file(name, labels.items() - old.items())
+            self._unfile(name, old, labels or {})
 
-    def _unfile(self, name: str, labels: Iterable[tuple[str, str]]) -> None:
-        for key, value in labels:
-            by_value = self._by_label[key]
-            names = by_value[value]
-            if isinstance(names, dict) and len(names) > 1:
-                del names[name]
-            elif len(by_value) > 1:
-                del by_value[value]
-            else:
-                del self._by_label[key]
+    def must_index(self, key: str) -> bool:
+        """Whether `by_value` would first have to pass over all Nodes."""
+        return key in self.key_counts and key not in self._by_label
 
-    def _file(self, name: str, labels: Iterable[tuple[str, str]]) -> None:
-        for key, value in labels:
-            by_value = self._by_label.get(key) or self._by_label.setdefault(key, {})
-            names = by_value.get(value)
-            if isinstance(names, dict):
-                names[name] = None
-            else:
-                by_value[value] = dict.fromkeys((*names, name)) if names else (name,)
+    def by_value(self, key: str) -> Mapping[str, Collection[str]]:
+        """The names of the Nodes that have this label key, by its value."""
+        if self.must_index(key):
+            by_value = self._by_label[key] = {}
+            for name, labels in self.labels.items():
+                if key in labels:
+                    _add(by_value, labels[key], name)
+        return self._by_label.get(key, {})
 
-    def matching_pattern(self, pattern: Pattern, budget: Budget) -> Collection[str]:
-        found: set[str] = set()
-        for part, names in self._candidates(pattern):
-            budget.spend(len(names) * (1 + part.size // _INSTRUCTIONS_PER_STEP))
-            matching = part.filter(names)
-            budget.spend(len(matching) * _STEPS_PER_MATCH)
-            found.update(matching)
-        return found
+    def _file(self, name: str, labels: Labels, old: Labels) -> None:
+        self.key_counts.update(labels.keys() - old.keys() if old else labels.keys())
+        for key in self._by_label.keys() & labels.keys():
+            if labels[key] != old.get(key):
+                _add(self._by_label[key], labels[key], name)
 
-    def _candidates(self, pattern: Pattern) -> Iterable[tuple[Pattern, list[str]]]:
-        """Blocks of names that hold every match, each with the part of the pattern to try on it."""
-        if prefix := pattern.prefix:
-            # Names are printable ASCII, which sorts before DEL.
-            first = list(islice(self._names.blocks((prefix, prefix + "\x7f")), 3))
-            if len(first) < 3 and sum(map(len, first)) <= _FEW_NAMES:
-                return [(pattern, names) for names in first]
-        parts = pattern.alternatives()
-        if not all(part.bounds for part in parts):
-            parts = [pattern]
-        return ((part, names) for part in parts for names in self._names.blocks(part.bounds))
+    def _unfile(self, name: str, old: Labels, labels: Labels) -> None:
+        for key in self._by_label.keys() & old.keys():
+            if old[key] != labels.get(key):
+                _remove(self._by_label[key], old[key], name)
+        for key in old.keys() - labels.keys():
+            self.key_counts[key] -= 1
+            if not self.key_counts[key]:
+                del self.key_counts[key]
+                self._by_label.pop(key, None)
 
-    def matching_labels(self, selector: LabelSelector, budget: Budget) -> Collection[str]:
-        """Start from the requirement that the fewest Nodes meet, and sift those by the others."""
-        requirements = selector.requirements
-        if len(requirements) > 1:
-            requirements.sort(key=self._most_meeting)
-        first = requirements[0]
-        found: list[str]
-        if first.operator in ("In", "Exists"):
-            by_value = self._by_label.get(first.key, {})
-            found = [name for value in set(first.values) or by_value for name in by_value.get(value, ())]
-            del requirements[0]
-        else:
-            found = list(self.labels)
-        budget.spend(2 * len(found))
-        for requirement in requirements:
-            budget.spend(2 * len(found))
-            found = self._meeting(requirement, found)
-        return found
 
-    def _most_meeting(self, requirement: Requirement) -> int:
-        by_value = self._by_label.get(requirement.key, {})
-        if requirement.operator == "In":
-            return sum(len(by_value.get(value, ())) for value in requirement.values)
-        if requirement.operator == "Exists":
-            return sum(map(len, by_value.values())) if len(by_value) <= 8 else len(self.labels)
-        return len(self.labels) + 1
+def _add(by_value: dict[str, _Names], value: str, name: str) -> None:
+    names = by_value.get(value)
+    if isinstance(names, dict):
+        names[name] = None
+    else:
+        by_value[value] = dict.fromkeys((*names, name)) if names else (name,)
 
-    def _meeting(self, requirement: Requirement, names: list[str]) -> list[str]:
-        labels, key, values = self.labels, requirement.key, set(requirement.values)
-        wanted = requirement.operator in ("In", "Exists")
-        if values:
-            return [name for name in names if (labels[name].get(key) in values) is wanted]
-        return [name for name in names if (key in labels[name]) is wanted]
+
+def _remove(by_value: dict[str, _Names], value: str, name: str) -> None:
+    names = by_value[value]
+    if isinstance(names, dict) and len(names) > 1:
+        del names[name]
+    else:
+        del by_value[value]

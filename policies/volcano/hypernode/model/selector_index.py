@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import TypeVar
 
-from policies.kube.labels import LabelSelector
-from policies.kube.regex import Pattern
-from policies.volcano.hypernode.model.node_index import Labels
-from policies.volcano.hypernode.views import Members
+from policies.kube.labels import Requirement
+from policies.kube.regex_literals import marked, required_literals
+from policies.volcano.hypernode.model.selectors import ByLabels, ByName, NodeSelector
+from policies.volcano.hypernode.tables import Labels
 
 K = TypeVar("K", bound=Hashable)
 # A label that a Node must have. A value of None stands for any.
-Step = tuple[str, str | None]
+_RequiredLabel = tuple[str, str | None]
 
 _DEEPEST_PATH = 16
+_LONGEST_LITERAL = 64
+# One HyperNode is filed under at most this many values of `In` lists, which bounds the time to remove it.
+_MOST_VALUES_FILED = 5_000
 
 
 def discard(groups: dict[K, set[str]], key: K, name: str) -> None:
@@ -24,116 +27,153 @@ def discard(groups: dict[K, set[str]], key: K, name: str) -> None:
             del groups[key]
 
 
+class SelectorGroup:
+    """The selectors of one HyperNode that are filed in one place."""
+
+    __slots__ = ("owner", "selectors", "steps_per_node")
+
+    def __init__(self, owner: str) -> None:
+        self.owner = owner
+        self.selectors: list[NodeSelector] = []
+        self.steps_per_node = 0
+
+    def takes(self, name: str, labels: Labels) -> bool:
+        return any(selector.takes(name, labels) for selector in self.selectors)
+
+
+_Groups = dict[str, SelectorGroup]
+
+
+def _file(groups: _Groups, owner: str, selector: NodeSelector) -> None:
+    if owner not in groups:
+        groups[owner] = SelectorGroup(owner)
+    group = groups[owner]
+    if selector not in group.selectors[-1:]:
+        group.selectors.append(selector)
+        group.steps_per_node += selector.steps_per_node
+
+
 class SelectorIndex:
     def __init__(self) -> None:
-        # The HyperNodes that name a Node, whether or not it exists.
-        self.naming: dict[str, set[str]] = {}
-        self._patterns = _Patterns()
+        self._patterns = _PatternsByLiteral()
         self._labels = _LabelTrie()
+        self._paths_of: dict[str, list[list[_RequiredLabel]]] = {}
 
-    def add(self, owner: str, members: Members) -> None:
-        for name in members.nodes.values():
-            self.naming.setdefault(name, set()).add(owner)
-        for pattern in members.patterns.values():
-            for part in pattern.alternatives():
-                self._patterns.add(owner, part)
-        for selector in members.labels.values():
-            for path in _paths(selector):
-                self._labels.add(path, owner, selector)
-
-    def remove(self, owner: str, members: Members) -> None:
-        for name in members.nodes.values():
-            discard(self.naming, name, owner)
-        self._patterns.remove(owner)
-        for selector in members.labels.values():
-            for path in _paths(selector):
-                self._labels.remove(path, owner)
-
-    def selecting(self, name: str, labels: Labels) -> set[str]:
-        """The HyperNodes that select this Node directly."""
-        return {*self.naming.get(name, ()), *self._patterns.selecting(name), *self._labels.selecting(labels)}
-
-
-class _Patterns:
-    """Each pattern is filed under a string that all its matches contain. The empty string is the last resort."""
-
-    def __init__(self) -> None:
-        self._by_clue: dict[str, dict[str, list[Pattern]]] = {}
-        self._clues_of: dict[str, set[str]] = {}
-        self._lengths: Counter[int] = Counter()
-
-    def add(self, owner: str, pattern: Pattern) -> None:
-        clues = filter(None, (_common_prefix(*pattern.bounds) if pattern.bounds else "", *pattern.literals))
-        # Racks share most of their pattern. The part that tells them apart is the one that few others are under.
-        clue = min(clues, key=lambda clue: len(self._by_clue.get(clue, ())), default="")
-        if clue not in self._by_clue:
-            self._lengths[len(clue)] += 1
-        self._by_clue.setdefault(clue, {}).setdefault(owner, []).append(pattern)
-        self._clues_of.setdefault(owner, set()).add(clue)
+    def add(self, owner: str, selector: NodeSelector) -> int:
+        """Returns the number of places in which it was filed."""
+        if isinstance(selector, ByName):
+            return self._patterns.add(owner, selector)
+        assert isinstance(selector, ByLabels)
+        filed = self._paths_of.setdefault(owner, [])
+        paths = _paths(selector.requirements, _MOST_VALUES_FILED - len(filed))
+        filed += paths
+        for path in paths:
+            self._labels.add(path, owner, selector)
+        return sum(map(len, paths))
 
     def remove(self, owner: str) -> None:
-        for clue in self._clues_of.pop(owner, ()):
-            del self._by_clue[clue][owner]
-            if not self._by_clue[clue]:
-                del self._by_clue[clue]
-                self._lengths -= Counter([len(clue)])
+        self._patterns.remove(owner)
+        for path in self._paths_of.pop(owner, ()):
+            self._labels.remove(path, owner)
 
-    def selecting(self, name: str) -> Iterator[str]:
-        pieces = {name[at : at + length] for length in self._lengths for at in range(len(name) - length + 1)}
-        for clue in self._by_clue.keys() & pieces:
-            for owner, patterns in self._by_clue[clue].items():
-                if any(pattern.matches(name) for pattern in patterns):
-                    yield owner
+    def candidates(self, name: str, labels: Labels) -> list[SelectorGroup]:
+        """Groups among which are all the selectors that take this Node."""
+        return [*self._labels.candidates(labels), *self._patterns.candidates(name)]
 
 
-def _common_prefix(low: str, high: str) -> str:
-    return next((low[:i] for i, char in enumerate(low) if high[i : i + 1] != char), low)
+class _PatternsByLiteral:
+    """Each branch of a pattern is filed under a string that all its matches contain, or else under the empty one."""
+
+    def __init__(self) -> None:
+        self._by_literal: dict[str, _Groups] = {}
+        self._literals_of: dict[str, set[str]] = {}
+        # How many literals have each length. Those that start a name need looking up at one position only.
+        self._lengths: Counter[tuple[int, bool]] = Counter()
+
+    def add(self, owner: str, selector: ByName) -> int:
+        branches = required_literals(selector.pattern.text)
+        for literals in branches:
+            # Racks share most of their pattern. The part that tells them apart is the one that few others are under.
+            shortened = (literal[:_LONGEST_LITERAL] for literal in literals)
+            literal = min(shortened, key=lambda each: len(self._by_literal.get(each, ())), default="")
+            if literal not in self._by_literal:
+                self._lengths[_shape(literal)] += 1
+            _file(self._by_literal.setdefault(literal, {}), owner, selector)
+            self._literals_of.setdefault(owner, set()).add(literal)
+        return len(branches)
+
+    def remove(self, owner: str) -> None:
+        if owner not in self._literals_of:
+            return
+        for literal in self._literals_of.pop(owner):
+            del self._by_literal[literal][owner]
+            if not self._by_literal[literal]:
+                del self._by_literal[literal]
+                self._lengths[_shape(literal)] -= 1
+        self._lengths = +self._lengths
+
+    def candidates(self, name: str) -> Iterator[SelectorGroup]:
+        text = marked(name)
+        pieces: set[str] = set()
+        for length, is_at_start in self._lengths:
+            if is_at_start:
+                pieces.add(text[:length])
+            else:
+                pieces.update([text[at : at + length] for at in range(len(text) - length + 1)])
+        for literal in self._by_literal.keys() & pieces:
+            yield from self._by_literal[literal].values()
+
+
+def _shape(literal: str) -> tuple[int, bool]:
+    return len(literal), literal[:1] in ("^", "")
 
 
 class _LabelTrie:
     """A selector sits at the end of the path of labels that it requires."""
 
-    __slots__ = ("_below", "_selectors")
+    __slots__ = ("_below", "_groups")
 
     def __init__(self) -> None:
         self._below: dict[str, dict[str | None, _LabelTrie]] = {}
-        self._selectors: dict[str, list[LabelSelector]] = {}
+        self._groups: _Groups = {}
 
-    def add(self, path: list[Step], owner: str, selector: LabelSelector) -> None:
+    def add(self, path: list[_RequiredLabel], owner: str, selector: ByLabels) -> None:
         trie = self
         for key, value in path:
-            trie = trie._below.setdefault(key, {}).setdefault(value, _LabelTrie())
-        trie._selectors.setdefault(owner, []).append(selector)
+            by_value = trie._below.setdefault(key, {})
+            if value not in by_value:
+                by_value[value] = _LabelTrie()
+            trie = by_value[value]
+        _file(trie._groups, owner, selector)
 
-    def remove(self, path: list[Step], owner: str) -> None:
+    def remove(self, path: list[_RequiredLabel], owner: str) -> None:
         if not path:
-            self._selectors.pop(owner, None)
+            self._groups.pop(owner, None)
             return
         key, value = path[0]
         below = self._below.get(key, {}).get(value)
         if below is None:
             return
         below.remove(path[1:], owner)
-        if not (below._below or below._selectors):
+        if not (below._below or below._groups):
             del self._below[key][value]
             if not self._below[key]:
                 del self._below[key]
 
-    def selecting(self, labels: Labels) -> Iterator[str]:
-        for owner, selectors in self._selectors.items():
-            if any(selector.matches(labels) for selector in selectors):
-                yield owner
+    def candidates(self, labels: Labels) -> Iterator[SelectorGroup]:
+        yield from self._groups.values()
         for key in self._below.keys() & labels.keys():
+            by_value = self._below[key]
             for value in (labels[key], None):
-                if below := self._below[key].get(value):
-                    yield from below.selecting(labels)
+                if value in by_value:
+                    yield from by_value[value].candidates(labels)
 
 
-def _paths(selector: LabelSelector) -> list[list[Step]]:
+def _paths(requirements: list[Requirement], most: int) -> list[list[_RequiredLabel]]:
     """Paths of which a matching Node has at least one. Only one choice of values forks, so that they stay few."""
-    required = {each.key: each.values for each in selector.requirements if each.operator == "Exists"}
-    required |= {each.key: each.values for each in selector.requirements if each.operator == "In"}
-    fork = next((key for key, values in required.items() if len(values) > 1), None)
-    path = [(key, values[0] if len(values) == 1 else None) for key, values in sorted(required.items()) if key != fork]
-    del path[_DEEPEST_PATH:]
+    required = {each.key: each.values for each in requirements if each.operator == "Exists"}
+    required |= {each.key: each.values for each in requirements if each.operator == "In"}
+    fork = next((key for key, values in required.items() if 1 < len(values) <= most), None)
+    keys = sorted(key for key in required if key != fork)[:_DEEPEST_PATH]
+    path = [(key, required[key][0] if len(required[key]) == 1 else None) for key in keys]
     return [path] if fork is None else [[*path, (fork, value)] for value in set(required[fork])]

@@ -1,30 +1,18 @@
-"""The cluster's HyperNodes as a graph over its Nodes, kept current one event at a time."""
+"""The cluster's HyperNodes as a graph over its Nodes, kept current one event at a time.
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+It follows the tree that Volcano builds in `pkg/scheduler/api/hyper_node_info.go`, once the scheduler has caught up.
+"""
 
-from msgspec import Struct
+from collections.abc import Callable, Iterable, Mapping
 
 from policies.engine import Index, Key, State
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE, hypernode_ref
-from policies.volcano.hypernode.model.node_index import Budget, NodeIndex
-from policies.volcano.hypernode.model.selector_index import SelectorIndex, discard
+from policies.volcano.hypernode.model.membership import Membership, Vertex
+from policies.volcano.hypernode.model.selector_index import discard
 from policies.volcano.hypernode.tables import HYPERNODES, NODES, HyperNodeRow, Labels
-from policies.volcano.hypernode.views import Members, Spec
+from policies.volcano.hypernode.views import Spec
 
 __all__ = ["HYPERNODE", "HYPERNODES", "NODE", "NODES", "HyperNodeRow", "Topology", "Vertex", "hypernode_ref"]
-
-
-class Vertex(Struct):
-    """A stored HyperNode."""
-
-    spec: Spec
-    members: Members
-    # The existing Nodes that it selects directly.
-    nodes: set[str]
-
-    @property
-    def children(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.members.children.values()))
 
 
 class Topology(Index):
@@ -32,13 +20,14 @@ class Topology(Index):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.nodes = NodeIndex()
-        self.selectors = SelectorIndex()
-        self.vertices: dict[str, Vertex] = {}
+        self._membership = Membership(state, self._forget_counts)
+        self.nodes = self._membership.nodes
+        self.vertices = self._membership.vertices
+        self.owners = self._membership.owners
+        self.naming = self._membership.naming
+        self.pending = self._membership.pending
         # The HyperNodes that name a child, whether or not it exists.
         self.parents: dict[str, set[str]] = {}
-        # The HyperNodes that select an existing Node directly.
-        self.owners: dict[str, tuple[str, ...]] = {}
         self.by_tier_name: dict[str, dict[int | None, set[str]]] = {}
         # Worked out when first asked for. A Node event corrects them, and a change to the graph drops them.
         self._counts: dict[str, int] = {}
@@ -48,66 +37,55 @@ class Topology(Index):
 
     @property
     def is_ready(self) -> bool:
-        return True
+        """False while the server is still matching slow selectors, so that some sets of Nodes are partial."""
+        return not self.pending
 
-    def node_count(self, name: str) -> int:
-        """The distinct existing Nodes that a stored HyperNode reaches."""
+    def catch_up(self) -> bool:
+        return self._membership.catch_up()
+
+    def node_count(self, name: str) -> int | None:
+        """The distinct existing Nodes that a stored HyperNode reaches, or None if they are not all known yet."""
+        if self.pending and name in self.lineage(self.pending):
+            return None
         if name not in self._counts and name in self.vertices:
             self._counts[name] = len(self.nodes_under([name]))
         return self._counts.get(name, 0)
 
     def on_count_change(self, callback: Callable[[str], None]) -> None:
-        """Call `callback` with the name of each stored HyperNode whose count may have changed."""
+        """Call `callback` with the name of each stored HyperNode whose count may have changed, or become known."""
         self._callbacks.append(callback)
 
-    def nodes_under(self, names: Iterable[str], without: str | None = None) -> set[str]:
-        """The Nodes that these HyperNodes reach, if the one called `without` were not stored."""
-        found: set[str] = set()
+    def subtree(self, names: Iterable[str], without: str | None = None) -> list[Vertex]:
+        """These HyperNodes and all below them, each once, if the one called `without` were not stored."""
+        found = []
         seen = {without}
-        pending = list(names)
-        while pending:
-            name = pending.pop()
-            if name not in seen and (vertex := self.vertices.get(name)):
+        waiting = list(names)
+        while waiting:
+            name = waiting.pop()
+            if name not in seen and name in self.vertices:
                 seen.add(name)
-                found |= vertex.nodes
-                pending += vertex.members.children.values()
+                found.append(self.vertices[name])
+                waiting += self.vertices[name].children
         return found
+
+    def nodes_under(self, names: Iterable[str]) -> set[str]:
+        """The Nodes that these HyperNodes reach."""
+        return set[str]().union(*(vertex.nodes for vertex in self.subtree(names)))
 
     def lineage(self, names: Iterable[str]) -> dict[str, str]:
         """These HyperNodes and all above them, each with its child on a shortest way back down."""
         below = {name: name for name in names}
-        pending = list(below)
-        for name in pending:
+        waiting = list(below)
+        for name in waiting:
             for parent in self.parents.get(name, ()):
                 if parent not in below:
                     below[parent] = name
-                    pending.append(parent)
+                    waiting.append(parent)
         return below
 
-    def select(self, members: Members, budget: Budget) -> Iterable[tuple[int, Collection[str]]]:
-        """The position of each Node member, with the existing Nodes that it selects."""
-        nodes = self.nodes
-        for i, name in members.nodes.items():
-            yield i, (name,) if name in nodes.labels else ()
-        for i, selector in members.labels.items():
-            yield i, nodes.matching_labels(selector, budget)
-        for i, pattern in members.patterns.items():
-            yield i, nodes.matching_pattern(pattern, budget)
-
     def _follow_node(self, key: Key, _old: Labels | None, labels: Labels | None) -> None:
-        name = key[1]
-        self.nodes.put(name, labels)
-        before = set(self.owners.pop(name, ()))
-        after = set() if labels is None else self.selectors.selecting(name, labels)
-        if after:
-            self.owners[name] = tuple(after)
-        if before == after:
-            return
-        for owner in before - after:
-            self.vertices[owner].nodes.remove(name)
-        for owner in after - before:
-            self.vertices[owner].nodes.add(name)
-        if self._counts or self._callbacks:
+        before, after = self._membership.put_node(key[1], labels)
+        if before != after and (self._counts or self._callbacks):
             self._recount(self.lineage(before), self.lineage(after))
 
     def _recount(self, reached_from: Mapping[str, str], reached_now: Mapping[str, str]) -> None:
@@ -125,6 +103,9 @@ class Topology(Index):
             self._unlink(name)
         if new:
             self._link(name, new.spec)
+        self._forget_counts(name)
+
+    def _forget_counts(self, name: str) -> None:
         if self._counts or self._callbacks:
             changed = self.lineage([name])
             for each in changed:
@@ -139,28 +120,17 @@ class Topology(Index):
                 callback(name)
 
     def _link(self, name: str, spec: Spec) -> None:
-        members = Members(spec)
-        nodes: set[str] = set()
-        for _, selected in self.select(members, Budget()):
-            nodes.update(selected)
-        self.vertices[name] = Vertex(spec, members, nodes)
-        self.selectors.add(name, members)
-        for node in nodes:
-            self.owners[node] = (*self.owners.get(node, ()), name)
-        for child in members.children.values():
+        for child in self._membership.add(name, spec).children:
             self.parents.setdefault(child, set()).add(name)
         if spec.tier_name:
             self.by_tier_name.setdefault(spec.tier_name, {}).setdefault(spec.tier, set()).add(name)
 
     def _unlink(self, name: str) -> None:
-        vertex = self.vertices.pop(name)
-        self.selectors.remove(name, vertex.members)
-        for node in vertex.nodes:
-            if others := tuple(owner for owner in self.owners.pop(node) if owner != name):
-                self.owners[node] = others
-        for child in vertex.members.children.values():
+        vertex = self._membership.remove(name)
+        for child in vertex.children:
             discard(self.parents, child, name)
-        if tier_name := vertex.spec.tier_name:
+        tier_name = vertex.spec.tier_name
+        if tier_name:
             discard(self.by_tier_name[tier_name], vertex.spec.tier, name)
             if not self.by_tier_name[tier_name]:
                 del self.by_tier_name[tier_name]

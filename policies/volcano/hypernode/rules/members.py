@@ -5,21 +5,21 @@ from collections.abc import Hashable
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import did_you_mean, printable, quoted
 from policies.kube import names
-from policies.kube.labels import LabelSelector
+from policies.volcano.hypernode.kinds import SOURCE_LABEL
 from policies.volcano.hypernode.review import HyperNodeReview
 from policies.volcano.hypernode.views import MEMBER_TYPES, Member, Selector
 
 RULES = Rules[HyperNodeReview]()
 VOID_MEMBER_RULES = Rules[HyperNodeReview](when=lambda review: review.members.void)
 
-SOURCE_LABEL = "volcano.sh/network-topology-source"
 _LONGEST_TIER_NAME = 253
 
 
 @RULES.deny("hypernode.too-many-selectors", limit=True)
 def too_many_selectors(review: HyperNodeReview) -> Problems:
     """The patterns or label selectors of one HyperNode are past the limits on their number or size."""
-    if excess := review.members.excess:
+    excess = review.members.excess
+    if excess:
         message = f"the members hold {excess}, too much to judge; give the Nodes one label and select that"
         yield Problem("spec.members", message, excess)
 
@@ -38,7 +38,8 @@ def tier_name_length(review: HyperNodeReview) -> Problems:
     """The tier name is longer than 253 characters."""
     name = review.spec.tier_name
     if len(name) > _LONGEST_TIER_NAME:
-        yield Problem("spec.tierName", f"has {len(name)} characters; write at most {_LONGEST_TIER_NAME}", name)
+        message = f"the tier name has {len(name)} characters; write at most {_LONGEST_TIER_NAME}"
+        yield Problem("spec.tierName", message, name)
 
 
 @RULES.deny("hypernode.no-members", upstream="webhook")
@@ -53,7 +54,7 @@ def member_type(review: HyperNodeReview) -> Problems:
     """A member's type is neither Node nor HyperNode."""
     for i, member in review.members.void.items():
         if member.type not in MEMBER_TYPES:
-            fault = f"{quoted(member.type)} is no member type" if member.type else "the type is required"
+            fault = f"{quoted(member.type)} is not a member type" if member.type else "the type is required"
             remedy = did_you_mean(member.type, MEMBER_TYPES) or "; write Node or HyperNode"
             yield Problem(f"spec.members[{i}].type", fault + remedy, member.type)
 
@@ -71,7 +72,8 @@ def no_selector(review: HyperNodeReview) -> Problems:
 def selector_kinds(review: HyperNodeReview) -> Problems:
     """A selector has none or several of exactMatch, regexMatch and labelMatch."""
     for i, member in review.members.void.items():
-        if member.selector and (count := member.selector.kind_count) != 1:
+        if member.selector and member.selector.kind_count != 1:
+            count = member.selector.kind_count
             remedy = "give each its own member" if count else "add one"
             message = f"a selector takes one of exactMatch, regexMatch and labelMatch, and this has {count}; {remedy}"
             yield Problem(f"spec.members[{i}].selector", message, member)
@@ -79,7 +81,7 @@ def selector_kinds(review: HyperNodeReview) -> Problems:
 
 @VOID_MEMBER_RULES.deny("hypernode.member-name", upstream="schema")
 def member_name(review: HyperNodeReview) -> Problems:
-    """An exact name is no DNS subdomain, so no object can have it."""
+    """An exact name is not a DNS subdomain, so no object can have it."""
     for i, member in review.members.void.items():
         exact = member.selector and member.selector.exact_match
         if exact and not names.is_dns_subdomain(exact.name):
@@ -89,7 +91,7 @@ def member_name(review: HyperNodeReview) -> Problems:
 
 @VOID_MEMBER_RULES.deny("hypernode.invalid-pattern", upstream="webhook")
 def invalid_pattern(review: HyperNodeReview) -> Problems:
-    """A pattern is empty, or is no Go regular expression."""
+    """A pattern is empty, or is not a valid Go regular expression."""
     for i, member in review.members.void.items():
         match = member.selector and member.selector.regex_match
         if match and (not match.pattern or i in review.members.errors):
@@ -113,8 +115,9 @@ def empty_label_selector(review: HyperNodeReview) -> Problems:
 def invalid_label_selector(review: HyperNodeReview) -> Problems:
     """A label selector has an unknown operator, the wrong number of values, or a malformed key or value."""
     for i, member in review.members.void.items():
-        if member.selector and (selector := member.selector.label_match):
-            yield from selector.problems(f"spec.members[{i}].selector.labelMatch", "so it selects no Node")
+        if member.selector and member.selector.label_match:
+            path = f"spec.members[{i}].selector.labelMatch"
+            yield from member.selector.label_match.problems(path, "so it selects no Node")
 
 
 @VOID_MEMBER_RULES.deny("hypernode.child-selector")
@@ -131,7 +134,7 @@ def child_selector(review: HyperNodeReview) -> Problems:
 def _described(selector: Selector) -> object:
     """What a selector means, whatever the order of its terms and apart from those that need repair."""
     terms = selector.label_match.requirements if selector.label_match else ()
-    valid = (term for term in terms if LabelSelector(match_expressions=(term,)).is_valid)
+    valid = (term for term in terms if term.is_valid)
     return selector.regex_match, sorted((term.key, term.operator, sorted(term.values)) for term in valid)
 
 
@@ -139,27 +142,29 @@ def _described(selector: Selector) -> object:
 def duplicate_member(review: HyperNodeReview) -> Problems:
     """A member is identical to an earlier one."""
     members = review.members
-    if max(len(members.nodes), len(members.children), len(members.patterns), len(members.labels)) < 2:
+    if max(len(members.nodes), len(members.children), len(members.selectors)) < 2:
         return
     first: dict[Hashable, int] = {}
     for i, member in enumerate(review.spec.members):
-        if i not in members.void and (earlier := first.setdefault(_identity(member), i)) != i:
-            yield Problem(
-                f"spec.members[{i}]", f"repeats spec.members[{earlier}] and adds nothing; remove or correct it"
-            )
+        earlier = i if i in members.void else first.setdefault(_identity(member), i)
+        if earlier != i:
+            message = f"this repeats spec.members[{earlier}] and adds nothing; remove or correct it"
+            yield Problem(f"spec.members[{i}]", message)
 
 
 def _identity(member: Member) -> Hashable:
-    if member.selector and (labels := member.selector.label_match):
-        return frozenset((each.key, each.operator, frozenset(each.values)) for each in labels.requirements)
+    if member.selector and member.selector.label_match:
+        requirements = member.selector.label_match.requirements
+        return frozenset((each.key, each.operator, frozenset(each.values)) for each in requirements)
     return member.type, str(member.selector)
 
 
 @RULES.warn("hypernode.selector-beside-child")
 def selector_beside_child(review: HyperNodeReview) -> Problems:
     """A HyperNode with children also selects Nodes by pattern or label. The scheduler does not keep those current."""
-    members = review.members
-    for i in sorted((*members.patterns, *members.labels)) if members.children else ():
+    if not review.members.children:
+        return
+    for i in review.members.selectors:
         message = "beside a HyperNode member, this selector does not follow Node changes; move it to a leaf"
         yield Problem(f"spec.members[{i}]", message)
 
@@ -169,5 +174,8 @@ def discovered(review: HyperNodeReview) -> Problems:
     """Someone other than Volcano's controller writes a HyperNode that carries the label of a discovery source."""
     source = review.obj.metadata.labels.get(SOURCE_LABEL)
     if source is not None and review.request.origin != "audit" and not review.by_volcano:
-        message = f"discovery by {quoted(source)} overwrites or deletes objects with this label; change the source's "
-        yield Problem(f"metadata.labels[{SOURCE_LABEL}]", message + "input, or drop the label from one of your own")
+        message = (
+            f"discovery by {quoted(source)} overwrites or deletes objects with this label; change the source's "
+            "input, or drop the label from one of your own"
+        )
+        yield Problem(f"metadata.labels[{SOURCE_LABEL}]", message)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from policies.engine import Edit, Problem, Problems, Rules, Unchecked
 from policies.engine.text import counted, listed, quoted
-from policies.volcano.hypernode.model.topology import HYPERNODE, NODE, hypernode_ref
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE, SOURCE_LABEL, hypernode_ref
 from policies.volcano.hypernode.review import HyperNodeReview
+from policies.volcano.hypernode.tables import HYPERNODES
 
 RULES = Rules[HyperNodeReview]()
 
@@ -28,7 +29,7 @@ def cycle(review: HyperNodeReview) -> Problems:
                 way.append(step)
                 step = below[step]
             ring = " > ".join([review.name, *way, *(["..."] if step != review.name else []), review.name])
-            message = f"closes the cycle {ring}, which stops all topology-aware scheduling; remove this member"
+            message = f"this member closes the cycle {ring}, which stops all topology-aware scheduling; remove it"
             yield Problem(f"spec.members[{i}]", message, child, tuple(map(hypernode_ref, way)))
 
 
@@ -36,7 +37,8 @@ def cycle(review: HyperNodeReview) -> Problems:
 def second_parent(review: HyperNodeReview) -> Problems:
     """Another HyperNode names the same child. Volcano's controller only gets a warning: it writes in any order."""
     for i, child in review.members.children.items():
-        if child != review.name and (others := review.other_parents_of(child)):
+        others = review.other_parents_of(child)
+        if others and child != review.name:
             message = (
                 f"{quoted(child)} is already a child of {listed(others, 3)}, and a second parent stops all "
                 "topology-aware scheduling; remove it there first"
@@ -46,13 +48,30 @@ def second_parent(review: HyperNodeReview) -> Problems:
 
 @RULES.deny("hypernode.in-use", on=("DELETE",))
 def in_use(review: HyperNodeReview) -> Problems:
-    """The deleted HyperNode is still another's child. Volcano's controller only gets a warning."""
-    if parents := review.parents:
-        message = (
-            f"still a child of {listed(parents, 3)}, and a deleted child that is listed can crash the scheduler; "
-            "remove it there, or delete the parent first"
-        )
-        yield Problem("metadata.name", message, review.name, (hypernode_ref(parents[0]),), review.by_volcano)
+    """The deleted HyperNode is still another's child. For a discovered one, or Volcano's controller, it only warns."""
+    if not review.parents:
+        return
+    source = review.obj.metadata.labels.get(SOURCE_LABEL)
+    message = (
+        f"this is still a child of {listed(review.parents, 3)}, and a deleted child that is listed can crash the "
+        f"scheduler; {_how_to_delete(review, source)}"
+    )
+    only_warns = review.by_volcano or source is not None
+    yield Problem("metadata.name", message, review.name, (hypernode_ref(review.parents[0]),), only_warns)
+
+
+def _how_to_delete(review: HyperNodeReview, source: str | None) -> str:
+    if source is None or review.by_volcano:
+        # Volcano makes a discovered parent again at once, so deleting that one first would not help.
+        rows = review.state.rows(HYPERNODES)
+        if any(SOURCE_LABEL in rows["", parent].labels for parent in review.parents):
+            return "remove it there first"
+        return "remove it there, or delete the parent first"
+    inputs = "the labels of its Nodes, or " if source == "label" else ""
+    return (
+        f"discovery by {quoted(source)} will make it again, so to remove it for good change {inputs}"
+        "networkTopologyDiscovery in the ConfigMap of Volcano's controller"
+    )
 
 
 @RULES.warn("hypernode.tier-order")
@@ -79,8 +98,9 @@ def tier_order(review: HyperNodeReview) -> Problems:
 def tier_name_conflict(review: HyperNodeReview) -> Problems:
     """The tier name is in use on another tier, so a job that names it gets either one."""
     spec = review.spec
-    for tier, holders in review.topology.by_tier_name.get(spec.tier_name, {}).items():
-        if tier not in (spec.tier, None) and (other := min(holders - {review.name}, default=None)):
+    for tier, names in review.topology.by_tier_name.get(spec.tier_name, {}).items():
+        if tier not in (spec.tier, None) and names != {review.name}:
+            other = min(names - {review.name})
             message = f"{quoted(spec.tier_name)} also names tier {tier}, in {other}, so jobs get either; rename one"
             yield Problem("spec.tierName", message)
             return
@@ -117,21 +137,24 @@ def no_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
 @RULES.warn("hypernode.shared-node")
 def shared_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
     """Another HyperNode selects the same Node directly, so the scheduler places it in either."""
-    topology, alone = review.topology, (review.name,)
+    topology, alone = review.topology, frozenset([review.name])
     owners = topology.owners
     for i, nodes in review.placed.selected.items():
         # A Node that does not exist yet is shared all the same if another HyperNode names it.
         absent = None if nodes else review.members.nodes.get(i)
-        groups = [topology.selectors.naming.get(absent)] if absent else set(map(owners.get, nodes))
-        if others := {owner for group in groups if group for owner in group if owner != review.name}:
+        groups = [topology.naming.get(absent)] if absent else set(map(owners.get, nodes))
+        others = {owner for group in groups if group for owner in group if owner != review.name}
+        if others:
             shared = [absent] if absent else [node for node in nodes if owners.get(node, alone) != alone]
             message = (
-                f"shares {counted(len(shared), 'Node')} ({listed(sorted(shared), 3)}) with {listed(sorted(others), 3)}"
-                ", so the scheduler picks either; keep each Node in one leaf"
+                f"this member shares {counted(len(shared), 'Node')} ({listed(sorted(shared), 3)}) "
+                f"with {listed(sorted(others), 3)}, so the scheduler picks either; keep each Node in one leaf"
             )
             yield Problem(f"spec.members[{i}]", message)
     if not review.placed.is_resolved:
         yield _TOO_SLOW
+    elif review.placed.selected and any(name != review.name for name in topology.pending):
+        yield Unchecked("the selectors of other HyperNodes are still being matched")
 
 
 @RULES.mutation(NODE_COUNT_MUTATION, on=("UPDATE",), subresource="status")
@@ -140,12 +163,13 @@ def node_count(review: HyperNodeReview) -> Iterator[Edit]:
     if review.request.by_usher or not review.state.is_current(NODE, HYPERNODE):
         return
     # The API server ignores the spec of a status write, so the stored one counts.
-    if (count := review.old_count) is None:
+    count = review.old_count
+    if count is None:
         return
     yield Edit(("status", "nodeCount"), count)
     # The writer has already been entered as the count's manager. That alone would be a change, and raise an event.
     stored, written = review.old_document or {}, review.document.get("status")
     if stored.get("status") == {**(written if isinstance(written, dict) else {}), "nodeCount": count}:
         metadata = stored.get("metadata")
-        if isinstance(metadata, dict) and (managers := metadata.get("managedFields")):
-            yield Edit(("metadata", "managedFields"), managers)
+        if isinstance(metadata, dict) and metadata.get("managedFields"):
+            yield Edit(("metadata", "managedFields"), metadata["managedFields"])

@@ -1,0 +1,109 @@
+"""A HyperNode's members, sorted by what the scheduler does with them in `pkg/scheduler/api/hyper_node_info.go`."""
+
+from collections.abc import Iterable
+
+from policies.kube import names, regex
+from policies.kube.labels import LabelSelector
+from policies.kube.regex import Pattern, PatternError, PatternTooLargeError
+from policies.volcano.hypernode.model.selectors import ByLabels, ByName, NodeSelector
+from policies.volcano.hypernode.views import MEMBER_TYPES, Member, Spec
+
+# A leaf has a handful of selectors. These leave room for one selector, or one alternative, for each of its Nodes.
+MOST_LABEL_SELECTORS = 2_000
+MOST_PATTERNS = 1_000
+MOST_PATTERN_CHARACTERS = 100_000
+MOST_PATTERN_INSTRUCTIONS = 200_000
+
+
+def children_of(spec: Spec) -> tuple[str, ...]:
+    """The distinct names of the children, without the cost of compiling the other members."""
+    members = (member for member in spec.members if member.type == "HyperNode")
+    named = (member for member in members if member.selector and member.selector.exact_match)
+    return tuple(dict.fromkeys(filter(None, map(_exact_name, named))))
+
+
+def _exact_name(member: Member) -> str:
+    """Empty unless the member has just an exact name, and a valid one."""
+    selector = member.selector
+    if selector is None or selector.exact_match is None or selector.kind_count != 1:
+        return ""
+    return selector.exact_match.name if names.is_dns_subdomain(selector.exact_match.name) else ""
+
+
+class Members:
+    """Each mapping is keyed by the position in `spec.members`."""
+
+    __slots__ = (
+        "_characters",
+        "_instructions",
+        "_label_selectors",
+        "_patterns",
+        "children",
+        "errors",
+        "excess",
+        "nodes",
+        "selectors",
+        "void",
+    )
+
+    def __init__(self, members: Iterable[Member] = ()) -> None:
+        self.nodes: dict[int, str] = {}
+        self.selectors: dict[int, NodeSelector] = {}
+        self.children: dict[int, str] = {}
+        # Members that select nothing, whatever the cluster holds, and why their patterns do not compile.
+        self.void: dict[int, Member] = {}
+        self.errors: dict[int, str] = {}
+        # The limit that the spec is over. Patterns and label selectors past it are not read.
+        self.excess = ""
+        self._label_selectors = self._patterns = self._characters = self._instructions = 0
+        for i, member in enumerate(members):
+            self.add(i, member)
+
+    def add(self, i: int, member: Member) -> None:
+        selector = member.selector
+        if selector is None or selector.kind_count != 1 or member.type not in MEMBER_TYPES:
+            # The pattern is judged all the same, so that repairing the rest brings no new fault to light.
+            if selector and selector.regex_match and not self.excess:
+                self._add_pattern(i, selector.regex_match.pattern)
+                self.selectors.pop(i, None)
+        elif selector.exact_match:
+            name = _exact_name(member)
+            if name:
+                (self.nodes if member.type == "Node" else self.children)[i] = name
+                return
+        elif member.type == "Node" and not self.excess:
+            if selector.label_match:
+                self._add_labels(i, selector.label_match)
+            elif selector.regex_match:
+                self._add_pattern(i, selector.regex_match.pattern)
+        if i not in self.selectors:
+            self.void[i] = member
+
+    def _add_labels(self, i: int, selector: LabelSelector) -> None:
+        if self._label_selectors >= MOST_LABEL_SELECTORS:
+            self.excess = f"more than {MOST_LABEL_SELECTORS:,} label selectors"
+        elif not selector.is_empty and selector.is_valid:
+            self._label_selectors += 1
+            self.selectors[i] = ByLabels(selector)
+
+    def _add_pattern(self, i: int, text: str) -> None:
+        self._characters += regex.weight(text)
+        self._patterns += bool(text)
+        if self._patterns > MOST_PATTERNS:
+            self.excess = f"more than {MOST_PATTERNS:,} patterns"
+        elif self._characters > MOST_PATTERN_CHARACTERS:
+            self.excess = f"more than {MOST_PATTERN_CHARACTERS:,} characters of patterns"
+        elif text:
+            self._compile(i, text)
+
+    def _compile(self, i: int, text: str) -> None:
+        try:
+            pattern = Pattern(text)
+            self._instructions += pattern.size
+            if self._instructions > MOST_PATTERN_INSTRUCTIONS:
+                raise PatternTooLargeError
+            self.selectors[i] = ByName(pattern)
+        except PatternError as error:
+            self.errors[i] = str(error)
+        except PatternTooLargeError:
+            self.excess = "patterns that compile to too large a program"

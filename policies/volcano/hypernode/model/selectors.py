@@ -1,0 +1,156 @@
+"""Which Nodes a pattern or a label selector takes. It follows Volcano's `pkg/util/hypernode/member_selector.go`.
+
+A search comes in batches of a few milliseconds, each with its cost in the steps of `Budget`. So a review can stop when
+its budget runs out, and the cache can go on later. Nodes may change between two batches.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+from policies.kube.labels import LabelSelector, Requirement, meets
+from policies.kube.regex import WORTH_SCANNING, Pattern
+from policies.kube.regex_literals import plain_prefix, required_literals
+from policies.volcano.hypernode.model.node_index import NodeIndex
+from policies.volcano.hypernode.tables import Labels
+
+# The steps that were spent, and the names of the Nodes that were found with them.
+NodeBatch = tuple[int, Sequence[str]]
+
+_STEPS_PER_BATCH = 40_000
+_MOST_NAMES_PER_BATCH = 512
+# Trying this many names is quicker than narrowing them down.
+_FEW_NAMES = 64
+_MOST_LITERALS_USED = 3
+_MOST_KEYS_INDEXED = 4
+
+# What each piece of work costs.
+_CALL_TO_RE2 = 45
+_SEARCH_OF_A_BLOCK = 200
+_CHARACTER_ANALYSED = 60
+_REQUIREMENT_TRIED = 5
+_NODE_INDEXED = 8
+
+
+class NodeSelector:
+    # The most that `takes` costs.
+    steps_per_node: int
+
+    def takes(self, name: str, labels: Labels) -> bool:
+        raise NotImplementedError
+
+    def search(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
+        """All the Nodes that it takes. One may come twice."""
+        for steps, candidates in self._candidates(nodes):
+            if steps:
+                yield steps, ()
+            yield from self.sift(candidates, nodes)
+
+    def sift(self, names: Sequence[str], nodes: NodeIndex) -> Iterator[NodeBatch]:
+        """Those of the named Nodes that it takes."""
+        size = min(1 + _STEPS_PER_BATCH // self.steps_per_node, _MOST_NAMES_PER_BATCH)
+        for start in range(0, len(names), size):
+            yield self._taken([name for name in names[start : start + size] if name in nodes.labels], nodes)
+
+    def _candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
+        """Names among which are all that it takes."""
+        raise NotImplementedError
+
+    def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
+        raise NotImplementedError
+
+
+class ByName(NodeSelector):
+    def __init__(self, pattern: Pattern) -> None:
+        self.pattern = pattern
+        # At worst RE2 runs every instruction at each character. Plain text adds instructions, but few that run at once.
+        repeated = max(0, pattern.size - len(pattern.text))
+        branching = sum(map(pattern.text.count, ".?*[\\"))
+        self._steps_per_name = 3 + pattern.size // 32 + repeated // 2 + branching
+        self.steps_per_node = _CALL_TO_RE2 + self._steps_per_name
+
+    def takes(self, name: str, labels: Labels) -> bool:
+        return self.pattern.matches(name)
+
+    def _candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
+        text = self.pattern.text
+        if nodes.names.with_capitals:
+            yield 0, list(nodes.names.with_capitals)
+        few = _few_starting_with(plain_prefix(text), nodes)
+        if few is not None:
+            yield 0, few
+            return
+        branches = required_literals(text)
+        yield _CHARACTER_ANALYSED * len(text) if branches[0] else 0, ()
+        for literals in branches:
+            yield from _containing(literals, nodes)
+
+    def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
+        taken = self.pattern.filter(names)
+        calls = len(names) if len(names) < WORTH_SCANNING else len(taken)
+        return len(names) * self._steps_per_name + calls * _CALL_TO_RE2, taken
+
+
+def _few_starting_with(prefix: str, nodes: NodeIndex) -> list[str] | None:
+    """None if there are many."""
+    blocks = nodes.names.blocks(prefix)
+    if len(blocks) > 2:
+        return None
+    names = [name for block in blocks for name in block.starting_with(prefix)]
+    return names if len(names) <= _FEW_NAMES else None
+
+
+def _containing(literals: list[str], nodes: NodeIndex) -> Iterator[NodeBatch]:
+    prefix = next((literal.strip("^$") for literal in literals if literal.startswith("^")), "")
+    others = [literal for literal in literals if not literal.startswith("^")][:_MOST_LITERALS_USED]
+    for block in nodes.names.blocks(prefix):
+        names = block.containing_rarest(others) if others else block.starting_with(prefix)
+        yield _SEARCH_OF_A_BLOCK * (1 + len(others)) + (8 * len(names) if others else 0), names
+
+
+class ByLabels(NodeSelector):
+    def __init__(self, selector: LabelSelector) -> None:
+        self.requirements = selector.requirements
+        self._terms = [(each.key, each.operator, _for_lookup(each.values)) for each in self.requirements]
+        self.steps_per_node = _REQUIREMENT_TRIED * (2 + len(self._terms))
+
+    def takes(self, name: str, labels: Labels) -> bool:
+        return all(meets(labels, key, operator, values) for key, operator, values in self._terms)
+
+    def _candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
+        """The Nodes that meet the narrowest of the requirements that ask for a label."""
+        positive = [each for each in self.requirements if each.operator in ("In", "Exists")]
+        narrowest: list[str] | None = None
+        for requirement in positive[:_MOST_KEYS_INDEXED]:
+            if nodes.must_index(requirement.key):
+                nodes.by_value(requirement.key)
+                yield _NODE_INDEXED * len(nodes.labels), ()
+        if positive:
+            narrowest = _meeting(min(positive[:_MOST_KEYS_INDEXED], key=lambda each: _count(each, nodes)), nodes)
+        names = list(nodes.labels) if narrowest is None else narrowest
+        yield len(names) + sum(len(each.values) for each in positive), names
+
+    def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
+        labels, steps = nodes.labels, 0
+        for key, operator, values in self._terms:
+            steps += _REQUIREMENT_TRIED * (1 + len(names))
+            names = [name for name in names if meets(labels[name], key, operator, values)]
+            if not names:
+                break
+        return steps, names
+
+
+def _for_lookup(values: tuple[str, ...]) -> Collection[str]:
+    return frozenset(values) if len(values) > 4 else values
+
+
+def _count(requirement: Requirement, nodes: NodeIndex) -> int:
+    if requirement.operator == "Exists":
+        return nodes.key_counts[requirement.key]
+    by_value = nodes.by_value(requirement.key)
+    return sum(len(by_value.get(value, ())) for value in requirement.values)
+
+
+def _meeting(requirement: Requirement, nodes: NodeIndex) -> list[str]:
+    by_value = nodes.by_value(requirement.key)
+    values = by_value.keys() & requirement.values if requirement.values else by_value
+    return list(chain.from_iterable(by_value[value] for value in values))
