@@ -70,18 +70,12 @@ class Controller:
 
     def may_quote(self, argument: Argument) -> bool:
         """Messages reach logs and reports, so they repeat nothing that came from the environment."""
-        return argument.field not in self._substituted
+        return not argument.is_substituted
 
     def quote(self, flag: str, text: object) -> str:
         """A part of a flag's value, for a message."""
         hidden = flag in self.flags and not self.may_quote(self.flags[flag].valued_in)
         return "(text from a variable)" if hidden else quoted(text)
-
-    @lazy
-    def _substituted(self) -> set[str]:
-        written = (*self.container.command[1:], *self.container.args)
-        pairs = zip(self._line.arguments, written, strict=True)
-        return {argument.field for argument, text in pairs if "$(" in text and argument.text != text}
 
     @lazy
     def cloud(self) -> str | None:

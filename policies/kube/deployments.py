@@ -85,6 +85,13 @@ class Argument(NamedTuple):
     text: str
     known: bool
     field: str
+    # As the object has it, before substitution.
+    written: str = ""
+
+    @property
+    def is_substituted(self) -> bool:
+        """Whether `text` holds the value of a variable, which no message may repeat."""
+        return "$(" in self.written and self.text != self.written
 
 
 class CommandLine(NamedTuple):
@@ -111,7 +118,7 @@ def command_line(container: Container, path: str) -> CommandLine:
         *((text, f"{path}.command[{i}]") for i, text in enumerate(container.command) if i),
         *((text, f"{path}.args[{i}]") for i, text in enumerate(container.args)),
     ]
-    return CommandLine([Argument(*expand(text), at) for text, at in written], assignments)
+    return CommandLine([Argument(*expand(text), at, text) for text, at in written], assignments)
 
 
 class _Expansion:

@@ -65,7 +65,7 @@ ENV = [
 def test_arguments_are_expanded_as_the_kubelet_does(argument, text, known):
     written = {"command": ["/bin", "-v"], "args": [argument], "env": ENV, "envFrom": [{"prefix": "APP_"}]}
     arguments = command_line(msgspec.convert(written, Container), "c").arguments
-    assert arguments == [("-v", True, "c.command[1]"), (text, known, "c.args[0]")]
+    assert [each[:3] for each in arguments] == [("-v", True, "c.command[1]"), (text, known, "c.args[0]")]
 
 
 def test_variables_that_double_each_other_end_as_unknown():
