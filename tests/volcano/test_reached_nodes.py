@@ -160,4 +160,4 @@ def test_a_node_is_explained_by_the_hypernodes_that_reach_it():
 
 def test_a_node_outside_the_tree_is_told_its_near_miss():
     standing = explained("stray", [*CLUSTER, node("stray", rack="A")])
-    assert standing.blocks == ('No HyperNode selects this Node: its label rack is "A", and rack-a selects "a".',)
+    assert standing.blocks == ('No HyperNode selects this Node: the label rack is "A", but rack-a selects "a".',)

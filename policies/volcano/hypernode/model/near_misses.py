@@ -41,19 +41,19 @@ class NearMisses:
             meant = self._meant_value(key, labels[key])
             if meant is not None:
                 holder = self._wanted[key][meant][0][0]
-                return f"its label {key} is {quoted(labels[key])}, and {holder} selects {quoted(meant)}"
+                return f"the label {key} is {quoted(labels[key])}, but {holder} selects {quoted(meant)}"
         for key in labels:
             meant = self._meant_key(key)
             if meant is not None and meant not in labels:
-                return f"it has the label {quoted(key)}, and HyperNodes select by {quoted(meant)}"
+                return f"there is a label {quoted(key)}, but HyperNodes select by {quoted(meant)}"
         for key in present:
             asking = self._wanted[key].get(labels[key], [])
             mismatch = asking[0][1].mismatch(labels) if len(asking) == 1 else None
             if mismatch:
-                return f"{asking[0][0]} selects {key}={labels[key]}, but its {mismatch}"
+                return f"{asking[0][0]} selects {key}={labels[key]}, but the {mismatch}"
         if unknown:
             key = max(unknown, key=lambda each: len(self._wanted[each]))
-            return f"its label {key} is {quoted(labels[key])}, which no HyperNode selects"
+            return f"the label {key} is {quoted(labels[key])}, which no HyperNode selects"
         return ""
 
     def _add(self, name: str, selector: LabelSelector) -> None:
