@@ -80,7 +80,7 @@ def with_foreign_metadata(stored: Manifest | None, written: Manifest) -> Manifes
 def changes_nothing(stored: Manifest, applied: Manifest, given: Manifest, base: Manifest | None) -> bool:
     """Whether applying the `given` manifest, which leads to `applied`, leaves the stored object as it is.
 
-    A stored object has defaults that its manifest lacks. A missing key is no removal if the manifest never had it.
+    A stored object has defaults that its manifest lacks. A key that the manifest never had is not removed.
     """
     if stored.text == applied.text:
         return True

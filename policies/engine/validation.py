@@ -36,7 +36,7 @@ class Rulebook(Struct, frozen=True):
     families: Sequence[Family]
     config: Config
     kinds: Mapping[tuple[str, str], Kind]
-    # Those of disabled families too: an override of one of their rules is no typo.
+    # Those of disabled families too: an override of one of their rules is not a typo.
     rules: Mapping[str, Rule]
     mode: Callable[[Rule], Mode]
     checklists: Callable[[Request], tuple[Checklist, ...]]
