@@ -28,7 +28,9 @@ def test_exit_status(usher, write, documents, options, status, output):
 
 
 def test_text_gives_the_place_the_rule_the_remedy_and_a_summary(usher, write):
-    done = usher("check", write("in.yaml", shelf("a"), shelf("b", "x"), NODE), "--state", write("state.yaml"))
+    done = usher(
+        "check", write("in.yaml", shelf("a"), shelf("b", "x"), NODE), "--state", write("state.yaml", shelf("c"))
+    )
     assert done.stderr == ""
     assert done.stdout.splitlines() == [
         "in.yaml:6: deny Shelf default/a [shelf.empty]",

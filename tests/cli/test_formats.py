@@ -40,12 +40,26 @@ def test_sarif(check):
     assert r"r\[0-9\](x){{1}}" in denial["message"]["text"]
 
 
-def test_standard_input_is_no_file_to_annotate(usher):
-    sarif, github = (
-        usher("check", "-", "-o", form, stdin=json.dumps(shelf("a"))).stdout for form in ("sarif", "github")
-    )
-    assert list(json.loads(sarif)["runs"][0]["results"][0]["locations"][0]) == ["logicalLocations"]
-    assert github.startswith("::error title=shelf.empty::Shelf default/a: ")
+@pytest.mark.parametrize(
+    ("arguments", "uri"),
+    [
+        pytest.param(["check", "-"], "stdin", id="standard input"),
+        pytest.param(["check", "-", "--stdin-filename", "prod/a.yaml"], "prod/a.yaml", id="named standard input"),
+        pytest.param(["audit", "--state", "snapshot.json"], "snapshot.json", id="snapshot"),
+    ],
+)
+def test_sarif_has_what_github_requires(usher, write, arguments, uri):
+    write("snapshot.json", usher("snapshot", "--state", write("state.yaml", shelf("a"))).stdout)
+    [run] = json.loads(usher(*arguments, "-o", "sarif", stdin=json.dumps(shelf("a"))).stdout)["runs"]
+    [result], [rule] = run["results"], run["tool"]["driver"]["rules"]
+    assert result["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": uri}, "region": {"startLine": 1}}
+    assert all("no <books>" in rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+
+
+def test_standard_input_is_annotated_only_under_a_name(usher):
+    arguments, document = ["check", "-", "-o", "github"], json.dumps(shelf("a"))
+    assert usher(*arguments, stdin=document).stdout.startswith("::error title=shelf.empty::Shelf default/a: ")
+    assert usher(*arguments, "--stdin-filename", "a.yaml", stdin=document).stdout.startswith("::error file=a.yaml,")
 
 
 @pytest.mark.parametrize(("fail_on", "warned", "failures"), [("deny", "system-out", "1"), ("warn", "failure", "2")])

@@ -102,15 +102,11 @@ def test_what_is_no_manifest_in_a_folder_is_passed_over(write):
     write("repo/a.yaml", node("a"))
     write("repo/README.md", "apiVersion: [")
     write("repo/.git/hidden.yaml", node("hidden"))
-    others = [
-        write("repo/Chart.yaml", {"apiVersion": "v2", "name": "chart"}),
-        write("repo/patch.yaml", [{"op": "add", "path": "/kind"}]),
-        write("repo/tsconfig.json", '{"a": 1 /* comment */,\n"b": "c" "d"}'),
-        write("repo/values.yaml", {"kind": "small"}),
-    ]
-    passed_over = []
-    assert names("repo", passed_over=passed_over) == ["a", "b"]
-    assert passed_over == others
+    write("repo/Chart.yaml", {"apiVersion": "v2", "name": "chart"})
+    write("repo/patch.yaml", [{"op": "add", "path": "/kind"}])
+    write("repo/tsconfig.json", '{"a": 1 /* comment */,\n"b": "c" "d"}')
+    write("repo/values.yaml", {"kind": "small"})
+    assert names("repo") == ["a", "b"]
 
 
 def test_a_file_that_is_reached_twice_is_read_once(write):

@@ -17,6 +17,6 @@ class CommandError(click.ClickException):
             click.echo(f"error: {printable(line)}", file, err=True)
 
 
-def note(message: str) -> None:
-    """Tell the user something that is no result."""
-    click.echo(f"note: {printable(message)}", err=True)
+def note(message: str, *details: str) -> None:
+    """Tell the user something that is not a result. Each detail gets an indented line."""
+    click.echo("\n  ".join(map(printable, (f"note: {message}", *details))), err=True)

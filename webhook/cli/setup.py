@@ -1,26 +1,31 @@
 """The set-up that the judging commands share: from their options to an engine, the stored objects and a change."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from policies.engine.batch import Batch, Judged, Stored
 from policies.engine.kinds import Kind, ObjectId
 from policies.engine.manifest import Manifest
 from policies.engine.ordering import with_apply_order
-from policies.engine.views import Document
-from webhook.cli.errors import CommandError, note
+from policies.engine.text import listed
+from webhook.cli.errors import note
 from webhook.cli.inputs import oddities
+from webhook.cli.inputs.alternatives import Alternatives, Location
 from webhook.cli.inputs.extensions import load_crds
 from webhook.cli.inputs.loading import load_engine
-from webhook.cli.inputs.objects import read
 from webhook.cli.inputs.reading import Source
+from webhook.cli.inputs.repository.contents import Contents
+from webhook.cli.inputs.repository.reader import ReadingOptions, read_repository
+from webhook.cli.inputs.repository.relevance import Relevance
+from webhook.cli.inputs.state import KnownState, Wanted
+from webhook.cli.inputs.walking import shared_steps
 from webhook.cli.options import Options
 from webhook.cli.output.terminal import tracked
-
-# apiVersion, kind, namespace and name. An empty namespace stands for the default one.
-Wanted = tuple[str, str, str, str]
 
 
 class Edits(NamedTuple):
@@ -34,8 +39,21 @@ class Edits(NamedTuple):
 Editor = Callable[[Mapping[ObjectId, Manifest]], Edits]
 
 
+class _Files(NamedTuple):
+    """The manifests of a change, each with the place of its file below the root of the inputs or of the base."""
+
+    inputs: dict[Manifest, Location]
+    base: dict[Manifest, Location]
+    # Input files that could not be read or built. What the base has there is not being deleted.
+    incomplete: set[Location]
+
+    def only(self, wanted: Callable[[Location], bool]) -> "_Files":
+        inputs, base = ({each: at for each, at in side.items() if wanted(at)} for side in (self.inputs, self.base))
+        return _Files(inputs, base, self.incomplete)
+
+
 class Setup:
-    """Call either `stored` or `batch`, once: each reads the files and the cluster."""
+    """Call one of `stored`, `batch` and `check`, once: each reads the files and the cluster."""
 
     def __init__(self, options: Options) -> None:
         options.refuse_contradictions()
@@ -45,111 +63,169 @@ class Setup:
         self.now = time.time()
         # For manifests that name none. Reading the cluster sets it to the context's, unless the user gave one.
         self.namespace = options.namespace or "default"
+        self.state = KnownState(self.engine, self._crds.with_defaults if self._crds else None)
         # The place of each manifest that came from a file.
         self.sources: dict[Manifest, Source] = {}
         # Inputs that could not be read. Everything else is judged first, and then the command fails.
         self.errors: list[str] = []
-        self._stored: dict[ObjectId, Manifest] = {}
-        self._unreadable: Collection[Kind] = ()
 
     @property
     def has_state(self) -> bool:
         return bool(self.options.state or self.options.cluster)
 
-    def stored(self, *, whole: Collection[Kind] = (), wanted: Collection[Wanted] = ()) -> Stored:
-        """The objects of `--cluster` and `--state`. Files replace what the cluster says of the same objects.
-
-        Of the cluster it reads the kinds of all tables, every object of the `whole` kinds, and the `wanted` objects.
-        """
-        if self.options.cluster:
-            self._read_cluster(whole, wanted)
-        self._stored |= {manifest.identity: manifest for manifest in self._manifests(self._read(self.options.state))}
-        return Stored(
-            manifests=self._stored.values(),
-            complete=self.has_state,
-            unreadable=self._unreadable,
-            every_object=bool(self.options.state) and not self.options.cluster,
-        )
+    def stored(
+        self, *, whole: Collection[Kind] = (), also: Collection[Kind] = (), wanted: Collection[Wanted] = ()
+    ) -> Stored:
+        """The objects of `--cluster` and `--state`. `read_cluster` explains the arguments."""
+        options = self.options
+        if options.cluster:
+            its_own = self.state.add_cluster(options.kubeconfig, options.context, whole=whole, also=also, wanted=wanted)
+            self.namespace = options.namespace or its_own
+        if options.state:
+            contents = read_repository(
+                options.state, ReadingOptions(relevance=Relevance(self.engine, of_state=True), is_dump=True)
+            )
+            contents.note_omissions(options.verbose, " of the state")
+            self.errors += contents.errors
+            self.state.add_files(contents.manifests, self._manifest)
+        return self.state.stored()
 
     def batch(self, *, planning: bool = False, whole: Collection[Kind] = (), editor: Editor | None = None) -> Batch:
-        """The change that the paths, `--base` and `--delete` describe.
+        """The change that the paths, `--base` and `--delete` describe, to one cluster.
 
         `planning` also reads from the cluster what a plan needs: all that may depend on the change.
         """
-        inputs, earlier = self._read(self.options.paths), self._read(self.options.base)
-        stored = self.stored(
-            whole=[*whole, *(self.engine.judged_kinds if planning else ())],
-            wanted=self._wanted([*inputs, *earlier], planning) if self.options.cluster else (),
-        )
-        base = {manifest.identity: manifest for manifest in self._manifests(earlier) if manifest.key[1]}
-        # Where the base and the state differ, the state is what an update will meet.
-        self._stored = base | self._stored
-        stored.manifests = self._stored.values()
-        subjects = self._manifests(inputs)
-        oddities.note_oddities(subjects, self.sources, self.engine)
-        kept = {manifest.identity for manifest in subjects}
-        dropped = [manifest for identity, manifest in base.items() if identity not in kept]
-        change = Edits(deleted=subjects) if self.options.delete else Edits(subjects, dropped)
-        if editor:
-            change = self._edited(change, editor)
-        return Batch(self.engine, *change, stored, self.now, base=base.values(), verbose=self.options.verbose)
+        files = self._read_change([*whole, *(self.engine.judged_kinds if planning else ())], planning)
+        oddities.note_repeats(files.inputs, self.sources, self.engine)
+        return self._batch(files, editor)
 
     def judge(self, batch: Batch) -> list[Judged]:
-        """The results of `check`."""
         results = list(tracked(batch.judge(), "Judging", len(batch)))
         return with_apply_order(batch, results) if self.options.base or self.has_state else results
 
-    def _read(self, paths: Sequence[Path]) -> list[Source]:
-        return read(paths)
+    def check(self) -> list[Judged]:
+        """The results of `check`. Folders that describe different clusters are judged apart."""
+        files = self._read_change((), planning=False)
+        alternatives = Alternatives(self.engine, [files.inputs, files.base])
+        if alternatives:
+            return self._check_apart(files, alternatives)
+        oddities.note_repeats(files.inputs, self.sources, self.engine)
+        return self.judge(self._batch(files))
 
-    def _read_cluster(self, whole: Collection[Kind], wanted: Collection[Wanted]) -> None:
-        from webhook.cluster.errors import ClusterError
-        from webhook.cluster.snapshot import take_snapshot
+    def _check_apart(self, files: _Files, alternatives: Alternatives) -> list[Judged]:
+        names = ["/".join(folder) for folder in sorted(alternatives.folders)]
+        shown = listed(names, len(names) if self.options.verbose else 4)
+        note(f"{shown} define the same objects, so they are judged apart, as different clusters")
+        places = files.inputs | files.base
+        within = {at: alternatives.of(at[:-1]) for at in set(places.values())}
+        groups: defaultdict[tuple[Location, ...], set[Manifest]] = defaultdict(set)
+        for manifest, at in places.items():
+            groups[within[at]].add(manifest)
+        results = []
+        for own, manifests in groups.items():
+            # What all clusters share is judged once, as part of the first.
+            cluster = own or min(each for each in groups if each)
+            seen = {other for other in groups if alternatives.together(cluster, other)}
+            visible = {at for at, other in within.items() if other in seen}
+            judged = self.judge(self._batch(files.only(visible.__contains__)))
+            results += [each for each in judged if each.manifest in manifests]
+        position = {manifest: index for index, manifest in enumerate(places)}
+        return sorted(results, key=lambda each: position[each.manifest])
 
-        try:
-            reading = take_snapshot(
-                self.engine, self.options.kubeconfig, self.options.context, whole=whole, wanted=wanted
-            )
-        except ClusterError as error:
-            raise CommandError(f"cannot read the cluster: {error}") from None
-        self._unreadable, self.namespace = reading.unreadable, self.options.namespace or reading.namespace
-        self._stored |= {manifest.identity: manifest for manifest in map(self._manifest, reading.documents)}
-        for kind, reason in reading.unreadable.items():
-            note(f"could not read {kind.resource}, so they are left out: {reason}")
+    def _read_change(self, whole: Collection[Kind], planning: bool) -> _Files:
+        options = self.options
+        inputs, base = self._read(options.paths), self._read(options.base)
+        inputs.note_omissions(options.verbose)
+        self.errors += inputs.errors
+        # The change may be the very repair of a broken file, so the base's errors do not fail it.
+        for error in base.errors:
+            note(f"left out of the base: {error}")
+        sources = [*inputs.manifests, *base.manifests] if options.cluster else []
+        self.stored(whole=whole, also=self._companions(sources), wanted=self._wanted(sources, planning))
+        locate_input, locate_base = _locator(options.paths), _locator(options.base)
+        files = _Files(
+            inputs={self._manifest(source): locate_input(file) for source, file in inputs.manifests.items()},
+            base={self._manifest(source): locate_base(file) for source, file in base.manifests.items()},
+            incomplete=set(map(locate_input, inputs.incomplete)),
+        )
+        oddities.note_unjudged(files.inputs, self.engine)
+        return files
+
+    def _read(self, paths: Sequence[Path]) -> Contents:
+        options = self.options
+        reading = ReadingOptions(
+            relevance=Relevance(self.engine),
+            exclude=options.exclude,
+            render=options.render,
+            charts=options.charts,
+            namespace=options.namespace,
+            stdin_filename=options.stdin_filename,
+        )
+        return read_repository(paths, reading)
+
+    def _batch(self, files: _Files, editor: Editor | None = None) -> Batch:
+        base = {manifest.identity: manifest for manifest in files.base if manifest.key[1]}
+        # Where the base and the state differ, the state is what an update will meet.
+        before = base | self.state.manifests
+        subjects = list(files.inputs)
+        kept = {manifest.identity for manifest in subjects}
+        dropped = [
+            each for each in base.values() if not (each.identity in kept or files.base[each] in files.incomplete)
+        ]
+        change = Edits(deleted=subjects) if self.options.delete else Edits(subjects, dropped)
+        if editor:
+            change = _edited(before, change, editor)
+        stored = msgspec.structs.replace(self.state.stored(), manifests=before.values())
+        return Batch(self.engine, *change, stored, self.now, base=base.values(), verbose=self.options.verbose)
+
+    def _companions(self, sources: Iterable[Source]) -> set[Kind]:
+        """Kinds that the inputs need, even from a cluster that does not yet serve the inputs' own kinds."""
+        given = {source.document["kind"] for source in sources}
+        tables = (table for family in self.engine.families for table in family.tables)
+        return {table.kind for table in tables if table.only_with and table.only_with.name in given}
 
     def _wanted(self, sources: Iterable[Source], planning: bool) -> set[Wanted]:
         """The objects whose stored versions a verdict or a plan may need."""
-        kinds = self.engine.judged_kinds
+        kinds = {kind for policy in self.engine.policies for kind in policy.kinds}
         any_kind = any(not policy.kinds for policy in self.engine.policies)
-        manifests = (Manifest(source.document, self.engine, namespace="") for source in sources)
-        return {
-            (each.document["apiVersion"], each.kind_name, each.key[0] or self.options.namespace or "", each.key[1])
-            for each in manifests
-            if each.key[1] and (any_kind or each.kind in kinds or (planning and each.kind_name != "Secret"))
-        }
+        wanted = set()
+        for source in sources:
+            manifest = Manifest(source.document, self.engine, namespace="")
+            namespace, name = manifest.key
+            if name and (any_kind or manifest.kind in kinds or (planning and manifest.kind_name != "Secret")):
+                namespace = namespace or source.namespace or self.options.namespace or ""
+                wanted.add((source.document["apiVersion"], manifest.kind_name, namespace, name))
+        return wanted
 
-    def _manifests(self, sources: Iterable[Source]) -> list[Manifest]:
-        by_manifest = {self._manifest(source.document): source for source in sources}
-        self.sources |= by_manifest
-        return list(by_manifest)
-
-    def _manifest(self, document: Document) -> Manifest:
-        document = self._crds.with_defaults(document) if self._crds else document
-        manifest = Manifest(document, self.engine, self.namespace, namespace_given=bool(self.options.namespace))
+    def _manifest(self, source: Source) -> Manifest:
+        document = self._crds.with_defaults(source.document) if self._crds else source.document
+        given = source.namespace or self.options.namespace
+        default = given or self.namespace
+        manifest = Manifest(document, self.engine, default, namespace_given=bool(given))
         group, kind, namespace, name = manifest.identity
         # Nothing declares this kind's scope, but a stored namesake in the default namespace shows it.
-        if not (manifest.kind or namespace) and (group, kind, self.namespace, name) in self._stored:
-            metadata = manifest.document["metadata"] | {"namespace": self.namespace}
-            return Manifest(manifest.document | {"metadata": metadata}, self.engine)
+        if not (manifest.kind or namespace) and (group, kind, default, name) in self.state.manifests:
+            metadata = manifest.document["metadata"] | {"namespace": default}
+            manifest = Manifest(manifest.document | {"metadata": metadata}, self.engine)
+        self.sources[manifest] = source
         return manifest
 
-    def _edited(self, change: Edits, editor: Editor) -> Edits:
-        after = self._stored | {manifest.identity: manifest for manifest in change.written}
-        for manifest in change.deleted:
-            after.pop(manifest.identity, None)
-        edits = editor(after)
-        edited = {manifest.identity for manifest in (*edits.written, *edits.deleted)}
-        return Edits(
-            [*(manifest for manifest in change.written if manifest.identity not in edited), *edits.written],
-            [*(manifest for manifest in change.deleted if manifest.identity not in edited), *edits.deleted],
-        )
+
+def _locator(paths: Sequence[Path]) -> Callable[[Path], Location]:
+    """Gives a file the same location in the inputs and in the base: its steps from the folder that holds all paths."""
+    folders = [(path if path.is_dir() else path.parent).absolute().parts for path in paths]
+    skipped = shared_steps(folders)
+    here = Path.cwd().parts
+    return lambda file: (file.parts if file.is_absolute() else here + file.parts)[skipped:]
+
+
+def _edited(before: Mapping[ObjectId, Manifest], change: Edits, editor: Editor) -> Edits:
+    after = {**before, **{manifest.identity: manifest for manifest in change.written}}
+    for manifest in change.deleted:
+        after.pop(manifest.identity, None)
+    edits = editor(after)
+    edited = {manifest.identity for manifest in (*edits.written, *edits.deleted)}
+    return Edits(
+        [*(manifest for manifest in change.written if manifest.identity not in edited), *edits.written],
+        [*(manifest for manifest in change.deleted if manifest.identity not in edited), *edits.deleted],
+    )

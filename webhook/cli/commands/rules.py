@@ -12,7 +12,7 @@ from policies.engine.text import did_you_mean, printable, quoted
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs import loading
 from webhook.cli.inputs.extensions import load_crds
-from webhook.cli.output.catalogue import Entry, catalogue
+from webhook.cli.output.catalogue import CatalogueEntry, catalogue
 from webhook.cli.output.drawing import drawn
 from webhook.cli.output.terminal import show
 
@@ -48,13 +48,13 @@ def command(wanted: str, config: Path | None, policies: tuple[Path, ...], output
         show("\n\n".join(drawn([grid]) for grid in _overview(entries) if grid.rows))
 
 
-def _overview(entries: Sequence[Entry]) -> Iterator[Grid]:
+def _overview(entries: Sequence[CatalogueEntry]) -> Iterator[Grid]:
     for is_mutation, columns in (False, ("Rule", "Mode", "Catches")), (True, ("Mutation", "Mode", "Writes")):
         rows = [(entry.id, entry.mode, entry.summary) for entry in entries if entry.is_mutation == is_mutation]
         yield Grid("", columns, rows)
 
 
-def _details(entry: Entry) -> str:
+def _details(entry: CatalogueEntry) -> str:
     fields = {
         "Default mode": entry.default,
         "Configured mode": entry.mode if entry.mode != entry.default else "",
@@ -68,11 +68,11 @@ def _details(entry: Entry) -> str:
     return "\n".join([heading, *map(printable, lines)])
 
 
-def _kinds(entry: Entry) -> str:
+def _kinds(entry: CatalogueEntry) -> str:
     return (", ".join(entry.kinds) or "any") + ("" if entry.at_admission else " (not at admission)")
 
 
-def _reference(entries: Sequence[Entry]) -> Iterator[str]:
+def _reference(entries: Sequence[CatalogueEntry]) -> Iterator[str]:
     yield _INTRODUCTION
     for family, rules in groupby((entry for entry in entries if not entry.is_mutation), lambda entry: entry.family):
         rows = ((f"`{r.id}`", r.default, _kinds(r), r.summary, r.upstream or "nothing") for r in rules)

@@ -1,7 +1,7 @@
 """Notes on what is odd about a set of manifests, and would otherwise pass in silence."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 
 from policies.engine.engine import Engine
 from policies.engine.kinds import Kind, ObjectId
@@ -14,16 +14,15 @@ from webhook.cli.inputs.reading import Source
 _MOST_NOTES = 5
 
 
-def note_oddities(manifests: Sequence[Manifest], sources: Mapping[Manifest, Source], engine: Engine) -> None:
-    _note_repeats(manifests, sources)
+def note_unjudged(manifests: Collection[Manifest], engine: Engine) -> None:
     _note_unknown_versions(manifests)
-    _note_misspelled_kinds(manifests, engine.judged_kinds)
+    _note_misspelled_kinds(manifests, {kind for policy in engine.policies for kind in policy.kinds})
 
 
-def _note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Source]) -> None:
+def note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Source], engine: Engine) -> None:
     copies: dict[ObjectId, list[Manifest]] = {}
     for manifest in manifests:
-        if manifest.kind and manifest.key[1]:
+        if manifest.kind and manifest.key[1] and not _may_be_namesakes(manifest, engine):
             copies.setdefault(manifest.identity, []).append(manifest)
     repeated = [same for same in copies.values() if len(same) > 1]
     for same in repeated[:_MOST_NOTES]:
@@ -34,6 +33,12 @@ def _note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Sour
         )
     if len(repeated) > _MOST_NOTES:
         note(f"{len(repeated)} objects in all are given more than once")
+
+
+def _may_be_namesakes(manifest: Manifest, engine: Engine) -> bool:
+    """Many applications have a ConfigMap `config`, and leave its namespace to their deployer."""
+    own_kinds = (policy.kinds for policy in engine.policies if not policy.match_condition)
+    return manifest.namespace_assumed and not any(manifest.kind in kinds for kinds in own_kinds)
 
 
 def _note_unknown_versions(manifests: Iterable[Manifest]) -> None:

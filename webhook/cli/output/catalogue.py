@@ -9,7 +9,7 @@ from policies.engine.object_rules import OBJECT_RULES
 from policies.engine.rules import Mutation, Rule
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     id: str
     summary: str
     is_mutation: bool
@@ -28,9 +28,9 @@ class Entry(NamedTuple):
         return self.id.partition(".")[0]
 
 
-def catalogue(engine: Engine) -> list[Entry]:
+def catalogue(engine: Engine) -> list[CatalogueEntry]:
     """Sorted by id, rules before mutations. An id that is declared for several kinds has one entry."""
-    merged: dict[tuple[bool, str], Entry] = {}
+    merged: dict[tuple[bool, str], CatalogueEntry] = {}
     for entry in _declarations(engine):
         first = merged.get((entry.is_mutation, entry.id), entry)
         merged[entry.is_mutation, entry.id] = first._replace(
@@ -43,15 +43,15 @@ def catalogue(engine: Engine) -> list[Entry]:
     return [merged[key] for key in sorted(merged)]
 
 
-def _declarations(engine: Engine) -> Iterator[Entry]:
+def _declarations(engine: Engine) -> Iterator[CatalogueEntry]:
     yield from (_of_rule(engine, rule, None) for rule in OBJECT_RULES)
     for policy in engine.policies:
         yield from (_of_rule(engine, rule, policy) for rule in policy.rules)
         yield from (_of_mutation(engine, mutation, policy) for mutation in policy.mutations)
 
 
-def _of_rule(engine: Engine, rule: Rule, policy: Policy | None) -> Entry:
-    return Entry(
+def _of_rule(engine: Engine, rule: Rule, policy: Policy | None) -> CatalogueEntry:
+    return CatalogueEntry(
         id=rule.id,
         summary=rule.summary,
         is_mutation=False,
@@ -65,9 +65,9 @@ def _of_rule(engine: Engine, rule: Rule, policy: Policy | None) -> Entry:
     )
 
 
-def _of_mutation(engine: Engine, mutation: Mutation, policy: Policy) -> Entry:
+def _of_mutation(engine: Engine, mutation: Mutation, policy: Policy) -> CatalogueEntry:
     part = f" of /{mutation.subresource}" if mutation.subresource else ""
-    return Entry(
+    return CatalogueEntry(
         id=mutation.id,
         summary=mutation.summary,
         is_mutation=True,

@@ -12,6 +12,8 @@ _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 def render(report: Report) -> str:
     lines = [_annotation(result, finding) for result in report.results for finding in result.decision.findings]
+    lines += (f"::warning::{message.translate(_IN_MESSAGE)}" for message in report.expiry_messages())
+    lines += (f"::error::{printable(error).translate(_IN_MESSAGE)}" for error in report.input_errors)
     return "\n".join([*lines, report.summary()])
 
 

@@ -9,7 +9,16 @@ from webhook.cli.output.report import Report, Result
 
 
 def render(report: Report) -> str:
-    return dumps({"results": results_of(report)})
+    document: Document = {"results": results_of(report)}
+    if report.input_errors:
+        document["errors"] = report.input_errors
+    if report.expired_exceptions:
+        document["expiredExceptions"] = [
+            {"rules": each.rules, "namespaces": each.namespaces, "names": each.names}
+            | {"until": each.until, "reason": each.reason}
+            for each in report.expired_exceptions
+        ]
+    return dumps(document)
 
 
 def results_of(report: Report) -> list[Document]:
@@ -37,4 +46,5 @@ def entry_of(result: Result) -> Document:
         "facts": decision.facts,
         "unchecked": [{"rule": rule, "reason": reason} for rule, reason in dict.fromkeys(decision.unchecked)],
         "errors": result.errors,
+        **({"builtBy": result.source.built_by} if result.source and result.source.built_by else {}),
     }

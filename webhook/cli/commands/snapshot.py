@@ -1,0 +1,38 @@
+"""`usher snapshot`."""
+
+import click
+import msgspec
+
+from policies.engine.text import counted
+from webhook.cli.errors import CommandError, note
+from webhook.cli.inputs.loading import config_option, policy_option
+from webhook.cli.options import STATE, Options, shared_options
+from webhook.cli.output.terminal import tracked
+from webhook.cli.setup import Setup
+from webhook.cli.snapshots.document import write_snapshot
+from webhook.cli.snapshots.pruning import Pruner
+
+
+@click.command("snapshot")
+@shared_options(*STATE, config_option, policy_option)
+def command(options: Options) -> None:
+    """Print the cluster's state as one JSON document, so that --state can stand in for its credentials.
+
+    It keeps only the objects and fields that usher reads, and no Secret. With --state it prunes a dump instead.
+    """
+    setup = Setup(msgspec.structs.replace(options, cluster=options.cluster or not options.state))
+    engine = setup.engine
+    tabled = engine.new_state().tables
+    # A later change may bring the first HyperNode, so Nodes are read even where nothing needs them yet.
+    stored = setup.stored(whole=engine.judged_kinds, also=[kind for kind in tabled if not kind.namespaced])
+    if setup.errors:
+        raise CommandError("\n".join(setup.errors))
+    manifests = sorted(stored.manifests, key=lambda manifest: manifest.identity)
+    if setup.state.forbidden and not manifests:
+        raise CommandError("no object could be read, so there is no snapshot")
+    pruner = Pruner(engine, setup.now)
+    objects = [document for manifest in tracked(manifests, "Pruning") if (document := pruner.pruned(manifest))]
+    covered = {*tabled, *engine.judged_kinds}.difference(stored.unreadable)
+    covered = {kind for kind in covered if kind.resource != "secrets"}
+    click.echo(write_snapshot(engine, covered, objects), nl=False)
+    note(f"the snapshot holds {counted(len(objects), 'object')} and covers {counted(len(covered), 'kind')}")

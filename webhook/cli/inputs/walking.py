@@ -1,0 +1,113 @@
+"""Finds the files under the paths that a command is given."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from itertools import takewhile
+from pathlib import Path, PurePath
+
+from webhook.cli.errors import CommandError
+
+SUFFIXES = (".yaml", ".yml", ".json")
+KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+
+
+class Exclusions:
+    """The globs of `--exclude`. Each may start at any folder of a path, so that it fits the inputs and the base."""
+
+    def __init__(self, globs: Iterable[str] = ()) -> None:
+        self._globs = [_steps(glob) for glob in globs]
+
+    def exclude(self, path: PurePath) -> bool:
+        """Whether a glob names this very file or folder."""
+        return any(_ends_with(path.parts, steps) for steps in self._globs)
+
+    def exclude_named(self, file: Path) -> bool:
+        """A file that a shell or a hook names is also left out for its folders, up to the working folder."""
+        if file.is_relative_to(Path.cwd()):
+            file = file.relative_to(Path.cwd())
+        is_outside = file.is_absolute() or os.pardir in file.parts
+        return any(map(self.exclude, [file] if is_outside else [file, *file.parents[:-1]]))
+
+
+def _steps(glob: str) -> tuple[str, ...]:
+    """`old/**` is the same as `old`, because an excluded folder is not entered."""
+    steps = PurePath(glob).parts
+    while len(steps) > 1 and steps[-1] == "**":
+        steps = steps[:-1]
+    return steps
+
+
+def _ends_with(parts: Sequence[str], steps: Sequence[str]) -> bool:
+    if not steps:
+        return True
+    if steps[-1] == "**":
+        return any(_ends_with(parts[:end], steps[:-1]) for end in range(len(parts) + 1))
+    return bool(parts) and fnmatchcase(parts[-1], steps[-1]) and _ends_with(parts[:-1], steps[:-1])
+
+
+def files_in(paths: Iterable[Path | str], exclusions: Exclusions | None = None) -> Iterator[tuple[Path, bool]]:
+    """Each file once, and whether it was named rather than found in a folder."""
+    walk = _Walk(exclusions or Exclusions())
+    for path in map(Path, paths):
+        try:
+            yield from walk.files(path)
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}") from None
+
+
+class _Walk:
+    def __init__(self, exclusions: Exclusions) -> None:
+        self._exclusions = exclusions
+        self._seen: set[str] = set()
+
+    def files(self, path: Path) -> Iterator[tuple[Path, bool]]:
+        if str(path) == "-":
+            yield path, True
+        elif path.is_dir():
+            yield from ((file, False) for file in self._below(path, os.path.realpath(path)))
+        elif not self._exclusions.exclude_named(path) and self._is_new(os.path.realpath(path)):
+            yield path, True
+
+    def _below(self, folder: Path, real_folder: str) -> Iterator[Path]:
+        """Hidden entries are left out: `.git`, and the `..data` to which the files of a mounted ConfigMap link."""
+        if not self._is_new(real_folder):
+            return
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            is_link = entry.is_symlink()
+            # Unlike the entry, a path does not raise for a link that leads in a circle.
+            is_folder = Path(entry).is_dir() if is_link else entry.is_dir()
+            if entry.name.startswith(".") or not (is_folder or _may_be_manifest(entry.name)):
+                continue
+            path = folder / entry.name
+            if self._exclusions.exclude(path):
+                continue
+            real = os.path.realpath(path) if is_link else f"{real_folder}{os.sep}{entry.name}"
+            if is_folder:
+                yield from self._below(path, real)
+            # A dangling link is kept, so that it is reported. A socket or a pipe is not.
+            elif (path.is_file() or not path.exists() if is_link else entry.is_file()) and self._is_new(real):
+                yield path
+
+    def _is_new(self, real_path: str) -> bool:
+        if real_path in self._seen:
+            return False
+        self._seen.add(real_path)
+        return True
+
+
+def _may_be_manifest(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES) or name in KUSTOMIZATION_NAMES
+
+
+def shared_steps(paths: Sequence[Sequence[str]]) -> int:
+    """How many leading parts all these paths have in common."""
+    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
+
+
+def folders_above(path: Path) -> Iterator[Path]:
+    """The folders that hold a path, from the nearest up to the root of its git repository."""
+    for folder in Path(os.path.realpath(path)).parents:
+        yield Path(os.path.relpath(folder)) if not path.is_absolute() else folder
+        if (folder / ".git").exists():
+            return

@@ -1,0 +1,1 @@
+"""The document that `usher snapshot` prints and `--state` reads."""

@@ -1,0 +1,159 @@
+"""Decides what a snapshot keeps of a stored object.
+
+The fields come from the views that tables and policies declare. Views read whole lists of environment variables and
+whole maps of annotations, where anything may be written, so each of those stays only if it makes a difference.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from policies.engine import Engine, Kind, Policy, View
+from policies.engine.decoding import decode, document_of
+from policies.engine.manifest import Manifest
+from policies.engine.views import Document
+from webhook.cli.snapshots.fields import Fields
+
+_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+# A mapping, and a key of it.
+_Place = tuple[Document, str]
+
+
+class _Identity(View):
+    name: str = ""
+    namespace: str = ""
+    uid: str = ""
+    deletion_timestamp: str = ""
+
+
+class _Header(View):
+    """What the engine itself reads of every stored object."""
+
+    api_version: str = ""
+    kind: str = ""
+    metadata: _Identity | None = None
+
+
+class Pruner:
+    def __init__(self, engine: Engine, now: float) -> None:
+        self._engine = engine
+        self._now = now
+        self._empty = engine.new_state()
+        self._fields = cache(Fields.of)
+        # Annotations that hold one of these words belong to usher or to the project of a family.
+        self._projects = ("kube-usher", *(family.name for family in engine.families))
+
+    def pruned(self, manifest: Manifest) -> Document | None:
+        """None for an object that no table keeps and no policy judges."""
+        kind = manifest.kind
+        if kind is None or not manifest.key[1] or (kind.group, kind.name) == ("", "Secret"):
+            return None
+        tables = [table for table in self._empty.tables.get(kind, ()) if table.row(manifest.text) is not None]
+        policies = [policy for policy in self._engine.policies if self._judges(policy, kind, manifest)]
+        if not (tables or policies):
+            return None
+        fields = self._fields((_Header, *(table.view for table in tables), *(policy.view for policy in policies)))
+        # Through JSON, because the steps below edit what may still be shared with the manifest.
+        document: Document = document_of(msgspec.json.encode(fields.keep(manifest.document)))
+        is_ours = any(not policy.match_condition for policy in policies)
+        annotations = _annotations(document)
+        last_applied = annotations.pop(_LAST_APPLIED, None)
+        foreign = [(annotations, key) for key in annotations if self._is_foreign(key, annotations[key], is_ours)]
+        inner = [(each, key) for each in _inner_annotations(document) for key in each]
+        _drop_unread([*_environment_values(document), *foreign, *inner], lambda: self._reading(manifest, document))
+        if earlier := _pruned_like(last_applied, document, fields):
+            annotations[_LAST_APPLIED] = msgspec.json.encode(earlier).decode()
+        return document
+
+    def _judges(self, policy: Policy, kind: Kind, manifest: Manifest) -> bool:
+        if kind not in policy.kinds or not policy.audited:
+            return False
+        request = manifest.request("CREATE", "audit", self._now)
+        viewed = decode(manifest.text, policy.view)[0]
+        return policy.review(request, viewed, None, self._empty, self._engine.config).applies()
+
+    def _is_foreign(self, key: str, value: object, is_ours: bool) -> bool:
+        """Deployers such as kapp copy the whole manifest into an annotation, also on the kinds that we judge."""
+        if isinstance(value, str) and '"apiVersion"' in value and '"spec"' in value:
+            return True
+        return not is_ours and not any(project in key for project in self._projects)
+
+    def _reading(self, original: Manifest, document: Document) -> object:
+        """All that usher makes of an object by itself."""
+        manifest = original.with_document(document)
+        rows = (
+            [table.row(manifest.text) for table in self._empty.tables.get(manifest.kind, ())] if manifest.kind else []
+        )
+        decision = self._engine.validate(manifest.request("CREATE", "audit", self._now), self._empty, details=["facts"])
+        return rows, decision.judged, decision.findings, decision.unchecked, decision.facts
+
+
+def _drop_unread(places: list[_Place], reading: Callable[[], object]) -> None:
+    """Remove each entry without which the reading stays the same. Mostly that is all of them, which is tried first."""
+    if not places:
+        return
+    expected = reading()
+
+    def try_without(group: list[_Place]) -> bool:
+        values = [mapping.pop(key) for mapping, key in group]
+        if reading() == expected:
+            return True
+        for (mapping, key), value in zip(group, values, strict=True):
+            mapping[key] = value
+        return False
+
+    if not try_without(places):
+        for place in places:
+            try_without([place])
+
+
+def _mappings(value: Any) -> Iterator[Document]:
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _mappings(inner)
+
+
+def _environment_values(document: Document) -> Iterator[_Place]:
+    for mapping in _mappings(document):
+        variables = mapping.get("env")
+        for variable in variables if isinstance(variables, list) else ():
+            if isinstance(variable, dict) and "value" in variable:
+                yield variable, "value"
+
+
+def _annotations(document: Document) -> Document:
+    metadata = document.get("metadata")
+    annotations = metadata.get("annotations") if isinstance(metadata, dict) else None
+    return annotations if isinstance(annotations, dict) else {}
+
+
+def _inner_annotations(document: Document) -> Iterator[Document]:
+    """Those of pod templates."""
+    for mapping in _mappings(document.get("spec")):
+        if isinstance(mapping.get("spec"), dict) and "containers" in mapping["spec"]:
+            yield _annotations(mapping)
+
+
+def _pruned_like(last_applied: object, kept: Document, fields: Fields) -> Document | None:
+    """The engine learns from the last applied manifest which labels are the user's. It holds environment values too."""
+    earlier = None
+    with suppress(msgspec.DecodeError, RecursionError):
+        earlier = document_of(last_applied.encode()) if isinstance(last_applied, str) else None
+    if not isinstance(earlier, dict):
+        return None
+    pruned: Document = fields.keep(earlier)
+    kept_variables = [variable for variable, _ in _environment_values(kept)]
+    for variable, key in _environment_values(pruned):
+        if variable not in kept_variables:
+            del variable[key]
+    kept_keys = {key for each in (_annotations(kept), *_inner_annotations(kept)) for key in each}
+    for annotations in (_annotations(pruned), *_inner_annotations(pruned)):
+        for key in annotations.keys() - kept_keys:
+            del annotations[key]
+    return pruned
