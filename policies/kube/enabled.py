@@ -10,6 +10,7 @@ ENABLED = "kube-usher/enabled"
 
 
 class ControllerReview(Review[Deployment]):
+    fact_names = ("enabled",)
     # What the names in `enabled` are, and the verbs for them.
     noun = "controller"
     started, stopped = "starts", "stops"

@@ -1,4 +1,4 @@
-"""How Go's standard library reads booleans and durations."""
+"""How Go's standard library reads booleans, integers and durations."""
 
 import re
 from fractions import Fraction
@@ -21,12 +21,19 @@ _TERM = rf"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_UNITS)})"
 _terms = re.compile(_TERM).findall
 _duration = re.compile(rf"[+-]?(?:0|(?:{_TERM})+)").fullmatch
 _LONGEST_DURATION = 300
+_is_decimal = re.compile(r"[+-]?[0-9]{1,300}").fullmatch
 # What `strings.TrimSpace` removes. Python's own `strip` also takes four control characters.
 _SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
 
 def parse_bool(text: str) -> bool | None:
     return _BOOLEANS.get(text)
+
+
+def parse_int(text: str) -> int | None:
+    """A decimal integer, or None where `strconv.Atoi` fails."""
+    number = int(text) if _is_decimal(text) else None
+    return number if number is not None and -(2**63) <= number < 2**63 else None
 
 
 def trim_space(text: str) -> str:

@@ -1,10 +1,12 @@
-"""The family `volcano`: the Deployment and the ConfigMaps that configure Volcano's own programs."""
+"""The family `volcano`: the Deployments and the ConfigMaps that configure Volcano's own programs."""
 
 from policies.engine import Family, Policy
 from policies.kube.deployments import DEPLOYMENT, Deployment
-from policies.volcano.controllers import review
-from policies.volcano.controllers.model.releases import VolcanoSettings
-from policies.volcano.controllers.rules import controller_list, discovery, flags
+from policies.volcano.config_maps import CONFIG_MAP, ConfigMap
+from policies.volcano.controllers import predictor, review, tables
+from policies.volcano.controllers.model import recognition
+from policies.volcano.controllers.rules import controller_list, discovered_tree, discovery, flags, scheduler, standalone
+from policies.volcano.controllers.settings import VolcanoSettings
 
 FAMILY = Family(
     name="volcano",
@@ -13,17 +15,33 @@ FAMILY = Family(
             kinds=[DEPLOYMENT],
             view=Deployment,
             review=review.ManagerReview,
-            rule_sets=[flags.RULES, controller_list.RULES],
-            match_condition=review.MATCH_CONDITION,
+            rule_sets=[flags.RULES, controller_list.RULES, standalone.MANAGER_RULES],
+            match_condition=recognition.MANAGER_CONDITION,
         ),
         Policy(
-            kinds=[discovery.CONFIG_MAP],
-            view=discovery.ConfigMap,
-            review=discovery.DiscoveryReview,
-            rule_sets=[discovery.RULES],
-            match_condition=discovery.MATCH_CONDITION,
+            kinds=[DEPLOYMENT],
+            view=Deployment,
+            review=review.StandaloneReview,
+            rule_sets=[standalone.RULES],
+            at_admission=False,
+        ),
+        Policy(
+            kinds=[CONFIG_MAP],
+            view=ConfigMap,
+            review=review.DiscoveryReview,
+            rule_sets=[discovery.RULES, discovered_tree.RULES],
+            match_condition=recognition.DISCOVERY_CONDITION,
+        ),
+        Policy(
+            kinds=[CONFIG_MAP],
+            view=ConfigMap,
+            review=review.SchedulerReview,
+            rule_sets=[scheduler.RULES],
+            match_condition=recognition.SCHEDULER_CONDITION,
         ),
     ),
-    tables=(review.STANDALONE,),
+    tables=(tables.STANDALONE, tables.CONTROLLER_FILES),
     settings=VolcanoSettings,
+    predictors=(predictor.DiscoveryPredictor,),
+    dependents=predictor.dependents,
 )

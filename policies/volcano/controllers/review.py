@@ -1,58 +1,34 @@
-"""Which Deployments are Volcano's, and what they start."""
+"""What the rules are given: the controller manager's Deployment, the standalone controller's, and the ConfigMaps."""
 
 from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
 
-from policies.engine import Block, Grid, Table, lazy
-from policies.kube.deployments import CONTAINERS, DEPLOYMENT, Container, Deployment
+from msgspec.structs import replace
+
+from policies.engine import Block, Problem, Review, lazy
+from policies.engine.inspection import missing_state
+from policies.kube.deployments import CONTAINERS, Deployment
 from policies.kube.enabled import ControllerReview
-from policies.volcano.controllers.model.manager import PROGRAM, Manager, image_name
-from policies.volcano.controllers.model.releases import Catalog, VolcanoSettings, label
+from policies.volcano.config_maps import CONTROLLER_KEY, SCHEDULER_KEY, ConfigMap
+from policies.volcano.controllers import explanation
+from policies.volcano.controllers.model import label_discovery, recognition
+from policies.volcano.controllers.model.discovery_file import DiscoveryFile, topology_types
+from policies.volcano.controllers.model.label_discovery import Forest
+from policies.volcano.controllers.model.manager import Manager
+from policies.volcano.controllers.model.releases import Catalog
+from policies.volcano.controllers.settings import VolcanoSettings
+from policies.volcano.embedded_file import EmbeddedFile
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE
+from policies.volcano.scheduler_file import SchedulerFile
 
-_APP = "volcano-controller"
-_NAME_ENDING = "-controllers"
+File = TypeVar("File", bound=EmbeddedFile)
 
-
-def _labelled(holder: str) -> str:
-    labels = f"{holder}.metadata.labels"
-    return f"has({holder}.metadata) && has({labels}) && 'app' in {labels} && {labels}['app'] == '{_APP}'"
-
-
-MATCH_CONDITION = (
-    "has(object.spec) && has(object.spec.template) && has(object.spec.template.spec)"
-    f" && has(object.{CONTAINERS}) && object.{CONTAINERS}.exists(c,"
-    f" (has(c.image) && c.image.matches('(^|/){PROGRAM}(:[^/]*)?(@|$)'))"
-    f" || (has(c.command) && size(c.command) > 0 && c.command[0].matches('(^|/){PROGRAM}$'))"
-    f" || (has(c.name) && c.name.endsWith('{_NAME_ENDING}')"
-    f" && (({_labelled('object')}) || ({_labelled('object.spec.template')}))))"
-)
-
-
-def _has_app(deployment: Deployment, app: str) -> bool:
-    return app in (deployment.metadata.labels.get("app"), deployment.spec.template.metadata.labels.get("app"))
-
-
-def _manager_containers(deployment: Deployment) -> list[tuple[int, Container]]:
-    numbered = list(enumerate(deployment.containers))
-    found = [(i, each) for i, each in numbered if PROGRAM in (image_name(each), each.program)]
-    if found or not _has_app(deployment, _APP):
-        return found
-    return [(i, each) for i, each in numbered if each.name.endswith(_NAME_ENDING)]
-
-
-def _keep_standalone(deployment: Deployment) -> bool | None:
-    runs_it = _has_app(deployment, "volcano-hypernode-controller") or any(
-        "vc-hypernode-controller-manager" in (image_name(each), each.program) for each in deployment.containers
-    )
-    return True if runs_it and deployment.is_running else None
-
-
-# The running Deployments of the standalone HyperNode controller.
-STANDALONE = Table(DEPLOYMENT, Deployment, _keep_standalone)
+_CHARACTERS_PER_STEP = 50
 
 
 class ManagerReview(ControllerReview):
     def applies(self) -> bool:
-        return bool(_manager_containers(self.obj))
+        return bool(recognition.manager_containers(self.obj))
 
     @lazy
     def managers(self) -> list[Manager]:
@@ -70,7 +46,8 @@ class ManagerReview(ControllerReview):
 
     def _managers_in(self, deployment: Deployment) -> list[Manager]:
         catalog = Catalog(self.config.settings(VolcanoSettings))
-        return [Manager(each, f"{CONTAINERS}[{i}]", catalog) for i, each in _manager_containers(deployment)]
+        containers = recognition.manager_containers(deployment)
+        return [Manager(each, f"{CONTAINERS}[{i}]", catalog) for i, each in containers]
 
     def enabled_in(self, deployment: Deployment) -> Sequence[str] | None:
         managers = self.managers if deployment is self.obj else self._managers_in(deployment)
@@ -80,30 +57,120 @@ class ManagerReview(ControllerReview):
 
     def explain(self) -> Iterator[Block]:
         for manager in self.managers:
-            release = manager.release
-            judged_as = "" if release.known else f", judged as {label(release.version)}"
-            title = f"Container {manager.name} runs {release}{judged_as}"
-            if manager.starting is None:
-                why = "The object does not show its flags" if manager.unreadable else "Its flags make it exit at start"
-                yield f"{title}. {why}."
-                continue
-            rows = [
-                (name, "yes" if name in manager.starting else "no", _reason(name, manager))
-                for name in sorted(manager.catalog.controllers)
-            ]
-            yield Grid(title, ("Controller", "Starts", "Why"), rows)
-            if manager.gates:
-                settings = {gate.name: "on" if gate.is_on else "off" for gate in manager.gates}
-                yield Grid("Feature gates", ("Gate", "Set to"), list(settings.items()))
+            yield from explanation.explain_manager(manager)
 
 
-def _reason(name: str, manager: Manager) -> str:
-    items = manager.effective_list
-    if name not in manager.release.controllers:
-        return f"first in {label(manager.catalog.controllers[name])}"
-    if not manager.records:
-        return "off by default" if name in manager.release.off_by_default else "on by default"
-    if not items:
-        return "an empty list starts all"
-    item = next((item for item in (name, f"+{name}", f"-{name}", "*") if item in items), None)
-    return f"the list has {item}" if item else "not in the list"
+class StandaloneReview(Review[Deployment]):
+    def applies(self) -> bool:
+        return self.request.origin == "audit" and recognition.runs_standalone_controller(self.obj)
+
+
+class FileReview(Review[ConfigMap], Generic[File]):
+    """A ConfigMap that holds the file of one of Volcano's programs."""
+
+    # The path of the file in the ConfigMap.
+    field: str
+
+    def file_in(self, config_map: ConfigMap) -> File:
+        raise NotImplementedError
+
+    def obstacles_in(self, file: File) -> set[object]:
+        """The faults that keep usher from reading on."""
+        return {error.identity for error in file.errors} | ({"too large"} if file.too_large else set())
+
+    @lazy
+    def file(self) -> File:
+        return self.file_in(self.obj)
+
+    @lazy
+    def settings(self) -> VolcanoSettings:
+        return self.config.settings(VolcanoSettings)
+
+    def fault(self, message: str, value: object, source: str = "") -> Problem:
+        """A problem of a rule that denies. `source` is the text at fault, if the fault has any.
+
+        One fault can hide the rest of a file. If an update mends it, what then comes to light is not new.
+        """
+        problem = Problem(self.field, message, value)
+        if self._repaired is None:
+            return problem
+        self.request.budget.spend(len(self._repaired.text) // _CHARACTERS_PER_STEP)
+        if source not in self._repaired.text:
+            return problem
+        return replace(problem, message=f"{message} (not refused: the update mends another fault)", warn_only=True)
+
+    def load_errors(self, consequence: str) -> Iterator[Problem]:
+        for error in self.file.errors:
+            # The edit that mends one syntax error may be on the very line of the next.
+            is_next_error = self.file.has_syntax_error and self._repaired and self._repaired.has_syntax_error
+            source = "" if is_next_error and self._has_changed_the_faulty_line else error.source
+            yield self.fault(f"{error.message}; {consequence}", error.identity, source)
+
+    @lazy
+    def _repaired(self) -> File | None:
+        """The stored file, if it has an obstacle that this one lacks."""
+        if self.old is None or self.old.data == self.obj.data:
+            return None
+        stored = self.file_in(self.old)
+        return stored if self.obstacles_in(stored) - self.obstacles_in(self.file) else None
+
+    @property
+    def _has_changed_the_faulty_line(self) -> bool:
+        lines = {line.strip() for line in self.file.text.split("\n")}
+        return self._repaired is not None and self._repaired.errors[0].source not in lines
+
+
+class SchedulerReview(FileReview[SchedulerFile]):
+    field = f"data[{SCHEDULER_KEY}]"
+
+    def applies(self) -> bool:
+        return self.obj.scheduler_file is not None
+
+    def file_in(self, config_map: ConfigMap) -> SchedulerFile:
+        return SchedulerFile(config_map.scheduler_file or "")
+
+    def explain(self) -> Iterator[Block]:
+        return explanation.explain_scheduler(self.file)
+
+
+class DiscoveryReview(FileReview[DiscoveryFile]):
+    field = f"data[{CONTROLLER_KEY}]"
+
+    def applies(self) -> bool:
+        has_file = any(each and each.controller_file is not None for each in (self.obj, self.old))
+        return has_file or self.obj.metadata.name == recognition.DEFAULT_CONTROLLER_CONFIG_MAP
+
+    def file_in(self, config_map: ConfigMap) -> DiscoveryFile:
+        return DiscoveryFile(config_map.controller_file or "")
+
+    def obstacles_in(self, file: DiscoveryFile) -> set[object]:
+        obstacles = super().obstacles_in(file)
+        source = file.first("label")
+        types = topology_types(source) if source else {}
+        if types is None:
+            return obstacles | {"types"}
+        return obstacles | {("type", name) for name, keys in types.items() if keys is None}
+
+    @lazy
+    def label_types(self) -> dict[str, list[str]] | None:
+        return self.file.label_types(self.settings.discovery_sources)
+
+    @lazy
+    def why_no_forest(self) -> str:
+        """Why usher cannot say what label discovery builds, if it cannot."""
+        if not label_discovery.can_build(self.state):
+            return missing_state([HYPERNODE, NODE])
+        # Even a finding that quotes nothing would confirm a guess at the label keys of Nodes.
+        if not self.request.may_quote("") and self.request.namespace not in self.settings.namespaces:
+            return "its namespace is not among families.volcano.namespaces"
+        return ""
+
+    @lazy
+    def forest(self) -> Forest:
+        return Forest(self.label_types or {}, self.state, self.request.budget)
+
+    def explain(self) -> Iterator[Block]:
+        if self.label_types is None:
+            yield "Label discovery does not start."
+        elif not self.why_no_forest:
+            yield from explanation.explain_forest(self.forest)

@@ -1,18 +1,24 @@
-"""One container of Volcano's controller manager: its two flags, read as the binary reads them."""
+"""One container of Volcano's controller manager: its two flags, read as the binary reads them.
+
+Follows cmd/controller-manager/app/options/options.go.
+"""
 
 import re
 from typing import NamedTuple
 
 from policies.engine import lazy
+from policies.engine.text import listed, quoted
 from policies.kube import feature_gates, golang, pflag
 from policies.kube.deployments import Container, command_line
 from policies.volcano.controllers.model import controller_list, release_data
+from policies.volcano.controllers.model.recognition import PROGRAM, image_name
 from policies.volcano.controllers.model.releases import Catalog
 
-PROGRAM = "vc-controller-manager"
 CONTROLLERS, FEATURE_GATES = "controllers", "feature-gates"
 
 _is_shell = re.compile(r"(?:a|ba|da|k|z)?sh|.*\.(?:ba)?sh").fullmatch
+_flag_or_variable = re.compile(r"[$`]|(?<![\w-])--?(?:controller|feature[-_]?gate)", re.IGNORECASE).search
+_variables = re.compile(r"\$\([^)]{1,80}\)").findall
 # Either flag, or an attempt at one: in another case, in the singular, or with its value after a space.
 _flag_attempt = re.compile(r"\s*(?:(controller)|feature-?gate)s?(?:\s(.*))?", re.IGNORECASE | re.DOTALL).fullmatch
 
@@ -46,13 +52,11 @@ class Gate(NamedTuple):
         return golang.parse_bool(self.value or "")
 
 
-def image_name(container: Container) -> str:
-    return container.repository.rpartition("/")[2]
-
-
 class Manager:
     def __init__(self, container: Container, path: str, catalog: Catalog) -> None:
         self.name = container.name
+        self._container = container
+        self._container_path = path
         self.catalog = catalog
         self.release = catalog.release(container.tag, renamed=image_name(container) != PROGRAM)
         self.path = f"{path}.command" if container.command and not container.args else f"{path}.args"
@@ -99,6 +103,34 @@ class Manager:
             self.strays.append(written)
         elif word.value_at != word.at and value.text.startswith((f"--{CONTROLLERS}", "--feature")):
             self.swallowed.append(value)
+
+    @property
+    def script_may_set_flags(self) -> bool:
+        """Whether a shell's command line names either flag, or a variable that could hold one."""
+        return any(map(_flag_or_variable, self._as_written.values()))
+
+    def as_written(self, field: str) -> str:
+        """An argument before the kubelet fills in its variables."""
+        return self._as_written.get(field, "")
+
+    def is_spelt_out(self, text: str) -> bool:
+        """False for text that comes from the environment. It could be a credential, so no message repeats it."""
+        return text in self._all_as_written
+
+    def quote(self, text: str, field: str) -> str:
+        """A part of the argument at `field`, as a message may show it."""
+        written = self.as_written(field)
+        variables = _variables(written) if "$(" in written and text not in written else ()
+        return f"a value from {listed(dict.fromkeys(variables), 3)}" if variables else quoted(text)
+
+    @lazy
+    def _as_written(self) -> dict[str, str]:
+        parts = (("command", self._container.command), ("args", self._container.args))
+        return {f"{self._container_path}.{part}[{i}]": text for part, texts in parts for i, text in enumerate(texts)}
+
+    @lazy
+    def _all_as_written(self) -> str:
+        return "\0".join(self._as_written.values())
 
     @property
     def size(self) -> int:
@@ -159,7 +191,9 @@ class Manager:
             *(argument.text for argument in (*self.positional_items, *self.strays)),
         ]
         items = controller_list.meant(attempts, self.release, self.catalog.controllers)
-        return f"write --{CONTROLLERS}={','.join(items)}"
+        known = ("*", *self.catalog.controllers)
+        shown = (item if controller_list.name_of(item) in known or self.is_spelt_out(item) else "..." for item in items)
+        return f"write --{CONTROLLERS}={','.join(shown)}"
 
     @lazy
     def positional_items(self) -> list[Written]:

@@ -1,44 +1,17 @@
-"""The `families.volcano` settings, and what an image tag says about the controllers and gates of a binary."""
+"""What an image tag says about the controllers and gates of a binary."""
 
 import re
 from typing import NamedTuple
 
 import msgspec
 
-from policies.engine import Settings, View
-from policies.engine.text import quoted
 from policies.volcano.controllers.model import release_data
+from policies.volcano.controllers.settings import MINOR_RELEASE, Additions, VolcanoSettings
 
 Version = tuple[int, int]
 
-_MINOR = r"v([0-9]{1,6})\.([0-9]{1,6})"
-_minor = re.compile(_MINOR).fullmatch
-_tag = re.compile(rf"{_MINOR}\.[0-9]+").fullmatch
-_name = re.compile(r"[A-Za-z0-9][-A-Za-z0-9_./]*").fullmatch
-
-
-class Additions(View, forbid_unknown_fields=True):
-    controllers: tuple[str, ...] = ()
-    # Controllers that `*` starts, but the default list does not.
-    off_by_default: tuple[str, ...] = ()
-    gates: tuple[str, ...] = ()
-
-
-class VolcanoSettings(Settings):
-    # What a private build has in every release.
-    controllers: tuple[str, ...] = ()
-    gates: tuple[str, ...] = ()
-    discovery_sources: tuple[str, ...] = ()
-    releases: dict[str, Additions] = {}
-
-    def errors(self) -> list[str]:
-        names = [*self.controllers, *self.gates]
-        for added in self.releases.values():
-            names += (*added.controllers, *added.off_by_default, *added.gates)
-        return [
-            *(f"{quoted(key)} is no release; write it like v1.16" for key in self.releases if not _minor(key)),
-            *(f"{quoted(name)} is no name of a controller or gate" for name in names if not _name(name)),
-        ]
+_minor = re.compile(MINOR_RELEASE).fullmatch
+_tag = re.compile(rf"{MINOR_RELEASE}\.[0-9]+").fullmatch
 
 
 class Release(NamedTuple):

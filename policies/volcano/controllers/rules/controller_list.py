@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 
 from policies.engine import Problem, Problems, Rules
-from policies.engine.kinds import display_name
-from policies.engine.text import quoted
 from policies.volcano.controllers.model import controller_list
 from policies.volcano.controllers.model.controller_list import WRAPPING, name_of, respelled
 from policies.volcano.controllers.model.manager import Manager, Written
 from policies.volcano.controllers.model.releases import label
-from policies.volcano.controllers.review import STANDALONE, ManagerReview
+from policies.volcano.controllers.review import ManagerReview
 
 RULES = Rules[ManagerReview]()
-
-_HYPERNODE_CONTROLLER = "hyperNode-controller"
 
 
 def _unrecognised(manager: Manager) -> Iterator[Written]:
@@ -45,7 +41,9 @@ def list_syntax(review: ManagerReview) -> Problems:
     for manager in review.judged:
         for value, record in manager.records:
             if record is None:
-                message = f"{quoted(value.text)} is not valid CSV, so the process exits; {manager.remedy}"
+                message = (
+                    f"{manager.quote(*value)} is not valid CSV, so the process exits; {manager.remedy}"
+                )
                 yield Problem(value.field, message, value.text)
 
 
@@ -54,9 +52,9 @@ def gate_conflict(review: ManagerReview) -> Problems:
     """`--controllers` names a controller twice, whatever the signs."""
     for manager in review.judged:
         for i in controller_list.repeats([item.text for item in manager.items]):
-            name = name_of(manager.items[i].text)
-            fault = f"{quoted(name)} is listed twice" if name else "there are two empty items"
-            yield Problem(manager.items[i].field, f"{fault}, so the process exits; {manager.remedy}", name)
+            name, field = name_of(manager.items[i].text), manager.items[i].field
+            fault = f"{manager.quote(name, field)} is listed twice" if name else "there are two empty items"
+            yield Problem(field, f"{fault}, so the process exits; {manager.remedy}", name)
 
 
 @RULES.deny("volcano.star-in-list", upstream="start-up")
@@ -90,7 +88,8 @@ def garbled_controller(review: ManagerReview) -> Problems:
         for item in _unrecognised(manager):
             if _is_garbled(item, manager):
                 cause = "the quotes make it one item" if "," in item.text else "case, spaces and quotes count"
-                yield Problem(item.field, f"{quoted(item.text)} is ignored, as {cause}; {manager.remedy}", item.text)
+                message = f"{manager.quote(*item)} is ignored, as {cause}; {manager.remedy}"
+                yield Problem(item.field, message, item.text)
 
 
 @RULES.deny("volcano.unknown-controller")
@@ -100,11 +99,10 @@ def unknown_controller(review: ManagerReview) -> Problems:
         known = manager.release.known
         for item in _unrecognised(manager):
             if not _is_garbled(item, manager):
-                message = f"{quoted(item.text)} names no known controller, so it " + (
-                    f"is ignored; {manager.remedy}"
-                    if known
-                    else "may be ignored; correct it, or add it to families.volcano in usher's configuration"
-                )
+                outcome = "may be ignored; correct it, or add it to families.volcano in usher's configuration"
+                if known:
+                    outcome = f"is ignored; {manager.remedy}"
+                message = f"{manager.quote(*item)} is not a known controller, so it {outcome}"
                 yield Problem(item.field, message, _bare_name(item.text), warn_only=not known)
 
 
@@ -124,8 +122,9 @@ def ignored_text(review: ManagerReview) -> Problems:
     """`--controllers` has an empty item, or text after a newline, which is lost."""
     for manager in review.judged:
         for value, record in manager.records:
-            if record and (lost := record.rest.strip()):
-                yield Problem(value.field, f"{quoted(lost)} comes after a newline, so it is lost; {manager.remedy}")
+            if record and record.rest.strip():
+                lost = manager.quote(record.rest.strip(), value.field)
+                yield Problem(value.field, f"{lost} comes after a newline, so it is lost; {manager.remedy}")
             elif record and "" in record.items:
                 yield Problem(value.field, "an empty item is ignored, and a second one is fatal; remove it")
 
@@ -140,13 +139,3 @@ def implicit_controller(review: ManagerReview) -> Problems:
                 remedy = f"add -{name}, or +{name} to run it" if items else "remove the flag"
                 message = f"{'*' if items else 'an empty list'} also starts {name}, which is off by default; {remedy}"
                 yield Problem(manager.list_field, message)
-
-
-@RULES.warn("volcano.two-hypernode-controllers")
-def two_hypernode_controllers(review: ManagerReview) -> Problems:
-    """hyperNode-controller starts while the standalone HyperNode controller runs too, under another lease."""
-    other = min((key for key in review.state.rows(STANDALONE) if key != review.key), default=None)
-    for manager in review.judged:
-        if other and _HYPERNODE_CONTROLLER in (manager.listed or ()):
-            message = f"the Deployment {display_name(other)} reconciles HyperNodes too, so the two would fight"
-            yield Problem(manager.list_field, f"{message}; leave {_HYPERNODE_CONTROLLER} out here, or remove that one")

@@ -34,10 +34,13 @@ def too_many_items(review: ManagerReview) -> Problems:
 def unreadable_flags(review: ManagerReview) -> Problems:
     """A flag comes from a shell or from a variable that the object does not show, so neither flag is judged."""
     for manager in review.managers:
-        for written in dict.fromkeys(manager.unreadable.values()):
-            cause = f"{quoted(written.text)} depends on a variable from outside the Deployment"
-            cause = "a shell builds the command line" if manager.in_shell else cause
-            yield Problem(written.field, f"{cause}, so the flags were not checked; write them out as arguments")
+        if manager.in_shell and not manager.script_may_set_flags:
+            continue
+        for field in dict.fromkeys(written.field for written in manager.unreadable.values()):
+            cause = "a shell builds the command line"
+            if not manager.in_shell:
+                cause = f"{quoted(manager.as_written(field))} depends on a variable from outside the Deployment"
+            yield Problem(field, f"{cause}, so the flags were not checked; write them out as arguments")
 
 
 @RULES.deny("volcano.flag-syntax", upstream="start-up")
@@ -45,12 +48,13 @@ def flag_syntax(review: ManagerReview) -> Problems:
     """Either flag has no value, one dash, a misspelt name, or its value in the same argument after a space."""
     for manager in review.judged:
         for flag, argument, value, misnamed in manager.malformed:
-            remedy = manager.remedy if flag == CONTROLLERS else f"write --{flag}={value[:80] or 'Name=true'}"
-            fault = "has no value" if argument.text.replace("_", "-") == f"--{flag}" else "is no flag"
-            message = f"{quoted(argument.text)} {fault}, so the process exits; {remedy}"
+            gates = value[:80] if value and manager.is_spelt_out(value) else "Name=true"
+            remedy = manager.remedy if flag == CONTROLLERS else f"write --{flag}={gates}"
+            fault = "has no value" if argument.text.replace("_", "-") == f"--{flag}" else "is not a valid flag"
+            message = f"{manager.quote(*argument)} {fault}, so the process exits; {remedy}"
             yield Problem(argument.field, message, argument.text, warn_only=misnamed and not manager.release.known)
         for stray in manager.strays:
-            message = f"{quoted(stray.text)} on its own is no flag, so the process exits; {manager.remedy}"
+            message = f"{manager.quote(*stray)} on its own is not a flag, so the process exits; {manager.remedy}"
             yield Problem(stray.field, message, stray.text)
 
 
@@ -59,12 +63,15 @@ def ignored_argument(review: ManagerReview) -> Problems:
     """Either flag comes after `--` or is taken as another flag's value, or a controller is an argument of its own."""
     for manager in review.judged:
         for text, field in manager.swallowed:
-            yield Problem(field, f"the flag before it takes {quoted(text)} as its value; give that one a value with =")
+            message = f"the flag before it takes {manager.quote(text, field)} as its value"
+            yield Problem(field, f"{message}; give that one a value with =")
         for text, field in manager.positional:
             if text.lstrip(WRAPPING).startswith((f"--{CONTROLLERS}", f"--{FEATURE_GATES}")):
-                yield Problem(field, f"{quoted(text)} is ignored; write it before any --, without quotes or spaces")
+                message = f"{manager.quote(text, field)} is ignored"
+                yield Problem(field, f"{message}; write it before any --, without quotes or spaces")
         for text, field in manager.positional_items:
-            yield Problem(field, f"{quoted(text)} is an argument of its own, which is ignored; {manager.remedy}")
+            message = f"{manager.quote(text, field)} is an argument of its own, which is ignored"
+            yield Problem(field, f"{message}; {manager.remedy}")
 
 
 @RULES.deny("volcano.flag-too-new", upstream="start-up")
@@ -82,15 +89,18 @@ def flag_too_new(review: ManagerReview) -> Problems:
 
 @RULES.deny("volcano.feature-gate-value", upstream="start-up")
 def feature_gate_value(review: ManagerReview) -> Problems:
-    """A feature gate has no `=`, or a value that is no Go boolean."""
+    """A feature gate has no `=`, or a value that Go does not read as a boolean."""
     for manager in review.judged:
         for gate in manager.gates:
             if gate.is_on is None:
-                fault = "has no value" if gate.value is None else f"is set to {quoted(gate.value)}, which is no boolean"
+                fault = "has no value"
+                if gate.value is not None:
+                    fault = f"is set to {manager.quote(gate.value, gate.field)}, which is not a boolean"
                 setting = "true" if feature_gates.means_on((gate.value or "").strip(WRAPPING)) else "false"
                 name = manager.gate_called(gate.name) or gate.name.strip(WRAPPING)[:80]
-                remedy = f"write {name}={setting}" if name else "remove the item"
-                message = f"the gate {quoted(gate.name)} {fault}, so the process exits; {remedy}"
+                shown = name if name in manager.catalog.gates or manager.is_spelt_out(name) else "Name"
+                remedy = f"write {shown}={setting}" if name else "remove the item"
+                message = f"the gate {manager.quote(gate.name, gate.field)} {fault}, so the process exits; {remedy}"
                 yield Problem(gate.field, message, (name, gate.value))
 
 
@@ -99,11 +109,13 @@ def feature_gate_name(review: ManagerReview) -> Problems:
     """A feature gate is one of Volcano's in the wrong case or in quotes, or one that only later releases have."""
     for manager in review.judged:
         for gate in manager.gates:
-            if manager.is_fatal_gate(gate.name) and (meant := manager.gate_called(gate.name)):
+            meant = manager.gate_called(gate.name)
+            if meant and manager.is_fatal_gate(gate.name):
                 remedy = f"write {meant}"
                 if meant not in manager.release.gates:
                     remedy = f"remove it, or run {label(manager.catalog.gates[meant])} or later"
-                message = f"this release has no gate {quoted(gate.name)}, so the process exits; {remedy}"
+                name = manager.quote(gate.name, gate.field)
+                message = f"{name} is not a gate of this release, so the process exits; {remedy}"
                 # A gate that is too new stays the same fault when its spelling is corrected.
                 yield Problem(gate.field, message, gate.name if meant in manager.release.gates else meant)
 
@@ -115,7 +127,8 @@ def unknown_feature_gate(review: ManagerReview) -> Problems:
         for gate in manager.gates:
             if gate.is_on is not None and manager.gate_called(gate.name) is None:
                 remedy = did_you_mean(gate.name, manager.release.gates, 0.8) or "; check the name"
-                message = f"{quoted(gate.name)} is no gate of Volcano's, so the process exits unless Kubernetes has it"
+                name = manager.quote(gate.name, gate.field)
+                message = f"{name} is not a gate of Volcano's, so the process exits unless Kubernetes has it"
                 yield Problem(gate.field, message + remedy)
 
 
@@ -123,8 +136,11 @@ def unknown_feature_gate(review: ManagerReview) -> Problems:
 def job_gate_off(review: ManagerReview) -> Problems:
     """PriorityClass or VolcanoJobSupport is off while job-controller starts."""
     for manager in review.judged:
-        for name, consequence in _JOB_GATES.items() if "job-controller" in (manager.listed or ()) else ():
-            if gate := manager.gate_that_turns_off(name):
+        if "job-controller" not in (manager.listed or ()):
+            continue
+        for name, consequence in _JOB_GATES.items():
+            gate = manager.gate_that_turns_off(name)
+            if gate:
                 through = "" if gate.name == name else f" through {gate.name}"
                 message = f"with {name} off{through}, {consequence}; set {name}=true, or leave that controller out"
                 yield Problem(gate.field, message)

@@ -1,4 +1,4 @@
-"""What the fit test keeps of a Node beyond its labels: its resources, its cordon and its taints."""
+"""What is kept for the fit test: the capacity of Nodes, the scheduler's behaviour, and the jobs with a topology."""
 
 import math
 from collections.abc import Mapping
@@ -12,8 +12,12 @@ from policies.engine.settings import Config
 from policies.kube import quantity
 from policies.kube.quantity import QuantityText
 from policies.kube.taints import Taint
-from policies.volcano.hypernode.model.topology import HYPERNODE, NODE
+from policies.volcano.config_maps import CONFIG_MAP, ConfigMap
+from policies.volcano.hypernode.jobs.kinds import JOB, POD_GROUP
+from policies.volcano.hypernode.jobs.views import GangObject
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.settings import HyperNodeSettings
+from policies.volcano.scheduler_file import SchedulerFile
 
 _REPELLING_EFFECTS = ("NoSchedule", "NoExecute")
 # Kubernetes sets and clears the taints under this prefix by itself, as a Node's conditions change.
@@ -91,8 +95,32 @@ def _rounded_up(number: str) -> int:
         return 0
 
 
+class SchedulerBehaviour(Struct, frozen=True, gc=False):
+    """What the plugins in the scheduler's file do. `SchedulerFile` explains each."""
+
+    enforces_tier_limits: bool
+    places_whole_gangs: bool
+    filters_nodes: bool
+
+
+def _keep_scheduler(config_map: ConfigMap) -> SchedulerBehaviour | None:
+    text = config_map.scheduler_file
+    file = None if text is None else SchedulerFile(text)
+    # A scheduler that rejects its file keeps its earlier settings, which nothing shows.
+    if file is None or not file.loads:
+        return None
+    return SchedulerBehaviour(file.enforces_tier_limits, file.places_whole_gangs, file.filters_nodes)
+
+
+def _keep_gang(gang: GangObject) -> GangObject | None:
+    return gang if any(gang.topologies()) else None
+
+
 def _is_watched(config: Config) -> bool:
     return config.settings(HyperNodeSettings).capacity
 
 
 CAPACITIES = Table(NODE, _WholeNode, _keep_capacity, only_with=HYPERNODE, watched=_is_watched)
+SCHEDULERS = Table(CONFIG_MAP, ConfigMap, _keep_scheduler, only_with=HYPERNODE, watched=False)
+JOBS = Table(JOB, GangObject, _keep_gang, watched=False)
+POD_GROUPS = Table(POD_GROUP, GangObject, _keep_gang, watched=False)

@@ -1,0 +1,122 @@
+"""The HyperNodes that label discovery builds. Follows Volcano's pkg/controllers/hypernode/discovery/label/label.go."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from policies.engine import State
+from policies.engine.budget import Budget
+from policies.volcano.hypernode.kinds import SOURCE_LABEL
+from policies.volcano.hypernode.tables import HYPERNODES, NODES
+
+SOURCE = "label"
+
+_STEPS_PER_NODE = 8
+_STEPS_PER_KEY = 2
+_STEPS_PER_LINK = 60
+
+
+class NodeLabel(NamedTuple):
+    """What identifies a discovered HyperNode. Neither its parent nor its type plays a part."""
+
+    key: str
+    value: str
+
+
+class DiscoveredHyperNode:
+    def __init__(self, label: NodeLabel) -> None:
+        self.label = label
+        # The name that is kept, or a pattern for the random one that it will get.
+        self.name = ""
+        # The tier at which each type reaches it.
+        self.tiers: dict[str, int] = {}
+        self.nodes: set[str] = set()
+        self.children: set[NodeLabel] = set()
+        # Each parent, with a Node whose labels make it one.
+        self.parents: dict[NodeLabel, str] = {}
+
+    @property
+    def tier(self) -> int:
+        return min(self.tiers.values())
+
+
+class Forest:
+    """One pass over the Nodes in the state. `types` gives each type's label keys, from tier 1 up."""
+
+    def __init__(self, types: Mapping[str, Sequence[str]], state: State, budget: Budget) -> None:
+        self.types = types
+        self.hypernodes: dict[NodeLabel, DiscoveredHyperNode] = {}
+        # The highest tier of each type that any Node reaches.
+        self.heights = dict.fromkeys(types, 0)
+        self._budget = budget
+        nodes = state.rows(NODES)
+        for type_name, keys in types.items():
+            budget.spend(len(nodes) * (_STEPS_PER_NODE + _STEPS_PER_KEY * len(keys)))
+            by_values: dict[tuple[str | None, ...], list[str]] = {}
+            for (_, name), labels in nodes.items():
+                if keys[0] in labels:
+                    by_values.setdefault(tuple(map(labels.get, keys)), []).append(name)
+            for values, names in by_values.items():
+                self._climb(type_name, values, names)
+        self.stored = stored_hypernodes(state)
+        self._give_names()
+
+    @property
+    def deleted(self) -> list[str]:
+        """The stored HyperNodes that the pass removes."""
+        return sorted(self.stored.keys() - {each.name for each in self.hypernodes.values()})
+
+    def node_count(self, hypernode: DiscoveredHyperNode) -> int:
+        nodes: set[str] = set()
+        pending, seen = [hypernode], {hypernode.label}
+        while pending:
+            current = pending.pop()
+            nodes |= current.nodes
+            pending += (self.hypernodes[child] for child in current.children - seen)
+            seen |= current.children
+        return len(nodes)
+
+    def _climb(self, type_name: str, values: Sequence[str | None], nodes: list[str]) -> None:
+        """Nodes join one HyperNode for each key, up to the first key that they lack."""
+        below = None
+        for tier, (key, value) in enumerate(zip(self.types[type_name], values, strict=True), start=1):
+            if value is None:
+                return
+            self._budget.spend(_STEPS_PER_LINK)
+            label = NodeLabel(key, value)
+            if label not in self.hypernodes:
+                self.hypernodes[label] = DiscoveredHyperNode(label)
+            hypernode = self.hypernodes[label]
+            hypernode.tiers[type_name] = tier
+            self.heights[type_name] = max(self.heights[type_name], tier)
+            if below is None:
+                hypernode.nodes.update(nodes)
+            else:
+                hypernode.children.add(below.label)
+                below.parents.setdefault(label, min(nodes))
+            below = hypernode
+
+    def _give_names(self) -> None:
+        """Where two types reach one HyperNode, Volcano names it after either. A stored name is then taken to stay."""
+        by_label: dict[tuple[str, str], list[str]] = {}
+        for name, labels in sorted(self.stored.items()):
+            for label in labels.items():
+                by_label.setdefault(label, []).append(name)
+        for hypernode in self.hypernodes.values():
+            prefixes = tuple(f"hypernode-{_cleaned(name)}-tier{tier}" for name, tier in sorted(hypernode.tiers.items()))
+            kept = (name for name in by_label.get(hypernode.label, ()) if name.startswith(prefixes))
+            hypernode.name = next(kept, f"{prefixes[0]}-* ({hypernode.label.key}={hypernode.label.value})")
+
+
+def stored_hypernodes(state: State) -> dict[str, Mapping[str, str]]:
+    """The labels of each HyperNode that label discovery takes for its own."""
+    rows = state.rows(HYPERNODES)
+    return {name: row.labels for (_, name), row in rows.items() if row.labels.get(SOURCE_LABEL) == SOURCE}
+
+
+def can_build(state: State) -> bool:
+    """The tables belong to the family `hypernode`, which may be turned off."""
+    return state.knows(NODES) and state.knows(HYPERNODES)
+
+
+def _cleaned(type_name: str) -> str:
+    return "".join(char if char.isalnum() or char in ".-" else "-" for char in type_name.lower())

@@ -1,0 +1,1 @@
+"""What Volcano's scheduler does with a gang."""
