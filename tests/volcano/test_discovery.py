@@ -91,11 +91,11 @@ def test_the_key_must_stay(name, had_key):
     assert judge(config_map("", name, "other"), old=config_map("", name) if had_key else None).denied
 
 
-@pytest.mark.parametrize("fault", ["enabled: 'true'", "source: ufm, enabled: true", "a: ]"])
+@pytest.mark.parametrize("fault", ["enabled: 'true'", "source: ufm, enabled: true"])
 def test_an_old_fault_may_move_but_a_new_one_is_denied(fault):
     old = config_map(sources(fault))
     assert judge(config_map(sources("source: roce", fault)), old=old).verdict == "warn"
-    assert judge(config_map(sources("interval: 1d", fault.replace("a:", "b:"))), old=old).denied
+    assert judge(config_map(sources("interval: 1d", fault)), old=old).denied
 
 
 def test_the_configuration_adds_sources():

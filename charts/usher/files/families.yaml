@@ -18,6 +18,32 @@ families:
         resources: [hypernodes/status]
         operations: [UPDATE]
       timeoutSeconds: 5
+    - webhook: jobs.batch.volcano.sh.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [batch.volcano.sh]
+        apiVersions: [v1alpha1]
+        resources: [jobs]
+        operations: [CREATE]
+      timeoutSeconds: 2
+      condition: has(object.spec) && (has(object.spec.networkTopology) || (has(object.spec.tasks) && object.spec.tasks.exists(t,
+        has(t.partitionPolicy) && has(t.partitionPolicy.networkTopology))) || (has(object.spec.subGroupPolicy) && object.spec.subGroupPolicy.exists(p,
+        has(p.networkTopology)))) && !(request.kind.kind == 'PodGroup' && has(object.metadata.ownerReferences) && object.metadata.ownerReferences.exists(o,
+        o.kind == 'Job' && o.apiVersion.startsWith('batch.volcano.sh/')))
+      failsOpen: true
+    - webhook: podgroups.scheduling.volcano.sh.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [scheduling.volcano.sh]
+        apiVersions: [v1beta1]
+        resources: [podgroups]
+        operations: [CREATE]
+      timeoutSeconds: 2
+      condition: has(object.spec) && (has(object.spec.networkTopology) || (has(object.spec.tasks) && object.spec.tasks.exists(t,
+        has(t.partitionPolicy) && has(t.partitionPolicy.networkTopology))) || (has(object.spec.subGroupPolicy) && object.spec.subGroupPolicy.exists(p,
+        has(p.networkTopology)))) && !(request.kind.kind == 'PodGroup' && has(object.metadata.ownerReferences) && object.metadata.ownerReferences.exists(o,
+        o.kind == 'Job' && o.apiVersion.startsWith('batch.volcano.sh/')))
+      failsOpen: true
     - webhook: by-volcano.hypernodes.topology.volcano.sh.kube-usher
       route: validate
       rules:
@@ -85,6 +111,17 @@ families:
       condition: has(object.metadata) && has(object.metadata.name) && (object.metadata.name == 'volcano-controller-configmap'
         || (object.metadata.name.endsWith('-controller-configmap') && ((has(object.data) && 'volcano-controller.conf' in object.data)
         || (oldObject != null && has(oldObject.data) && 'volcano-controller.conf' in oldObject.data))))
+      failsOpen: true
+    - webhook: configmaps.core.kube-usher
+      route: validate
+      rules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE, UPDATE]
+      timeoutSeconds: 2
+      condition: has(object.metadata) && has(object.metadata.name) && object.metadata.name.endsWith('-scheduler-configmap')
+        && has(object.data) && 'volcano-scheduler.conf' in object.data
       failsOpen: true
     watched:
     - {resource: deployments.apps}

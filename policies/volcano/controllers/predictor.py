@@ -23,12 +23,13 @@ _Types = Mapping[str, Sequence[str]]
 
 def dependents(change: Change) -> Iterator[ObjectId]:
     """The ConfigMaps rest on Nodes and HyperNodes, and a controller manager on the standalone controller."""
-    objects = change.state.objects or {}
+    state = change.state
     if change.writes_of(NODE, HYPERNODE):
         endings = (CONTROLLER_NAME_ENDING, SCHEDULER_NAME_ENDING)
-        yield from (each for each in objects if each.kind == CONFIG_MAP.name and each.name.endswith(endings))
+        config_maps = state.objects_of(CONFIG_MAP.group, CONFIG_MAP.name)
+        yield from (identity for identity in config_maps if identity.name.endswith(endings))
     if any(row.old != row.new for row in change.rows(STANDALONE)):
-        yield from (each for each in objects if each.kind == DEPLOYMENT.name)
+        yield from state.objects_of(DEPLOYMENT.group, DEPLOYMENT.name)
 
 
 class DiscoveryPredictor(Predictor):
