@@ -65,7 +65,7 @@ async def test_the_lease_is_handed_back_also_in_the_middle_of_a_renewal(start, c
 
 
 async def test_a_follower_that_stops_leaves_the_lease_alone(start, cluster):
-    first, second = await leader_and_follower(start, cluster)
+    _, second = await leader_and_follower(start, cluster)
     second.task.cancel()
     await asyncio.sleep(0.1)
     assert cluster.get("leases", "usher", "default")["spec"]["holderIdentity"]

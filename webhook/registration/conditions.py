@@ -17,8 +17,7 @@ BY_ACCOUNT = "has(request.userInfo.username) && request.userInfo.username.matche
 # It follows Matcher in k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules. A request that was converted
 # to another version is never covered: the other webhook would get it in a version that this one did not ask for.
 COVERED_BY = (
-    "request.resource.group == request.requestResource.group"
-    " && request.resource.version == request.requestResource.version"
+    "request.kind.group == request.requestKind.group && request.kind.version == request.requestKind.version"
     " && %s.exists(r, r.apiGroups.exists(g, g in ['*', request.resource.group])"
     " && r.apiVersions.exists(v, v in ['*', request.resource.version])"
     " && r.operations.exists(o, o in ['*', request.operation])"

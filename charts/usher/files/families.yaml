@@ -388,8 +388,8 @@ policies:
 annotations: {admissions.enforcer/disabled: 'true'}
 volcanoAccounts: ['*:*-controllers', '*:*-hypernode-controller']
 byAccount: has(request.userInfo.username) && request.userInfo.username.matches(%s)
-coveredBy: 'request.resource.group == request.requestResource.group && request.resource.version == request.requestResource.version
-  && %s.exists(r, r.apiGroups.exists(g, g in [''*'', request.resource.group]) && r.apiVersions.exists(v, v in [''*'', request.resource.version])
+coveredBy: 'request.kind.group == request.requestKind.group && request.kind.version == request.requestKind.version && %s.exists(r,
+  r.apiGroups.exists(g, g in [''*'', request.resource.group]) && r.apiVersions.exists(v, v in [''*'', request.resource.version])
   && r.operations.exists(o, o in [''*'', request.operation]) && r.resources.exists(n, n.split(''/'')[0] in [''*'', request.resource.resource]
   && (n + ''/'').split(''/'')[1] in [''*'', has(request.subResource) ? request.subResource : '''']) && r.scope[0] in [''*'',
   has(request.namespace) && request.resource.resource != ''namespaces'' ? ''Namespaced'' : ''Cluster''])'
