@@ -26,11 +26,7 @@ class Requirement(View):
     @property
     def is_valid(self) -> bool:
         operators = ("In", "NotIn") if self.values else ("Exists", "DoesNotExist")
-        return (
-            self.operator in operators
-            and names.is_qualified_name(self.key)
-            and all(map(names.is_label_value, self.values))
-        )
+        return self.operator in operators and names.is_qualified_name(self.key) and names.are_label_values(self.values)
 
     def matches(self, labels: Mapping[str, str]) -> bool:
         return meets(labels, self.key, self.operator, self.values)
@@ -55,7 +51,7 @@ class LabelSelector(View):
     def is_valid(self) -> bool:
         return (
             all(map(names.is_qualified_name, self.match_labels))
-            and all(map(names.is_label_value, self.match_labels.values()))
+            and names.are_label_values(self.match_labels.values())
             and all(requirement.is_valid for requirement in self.match_expressions)
         )
 

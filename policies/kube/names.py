@@ -1,13 +1,13 @@
 """The name formats of Kubernetes."""
 
 import re
-import string
+from collections.abc import Iterable
 from functools import lru_cache
 
 _DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
 _dns_label = re.compile(_DNS_LABEL).fullmatch
 _dns_subdomain = re.compile(rf"{_DNS_LABEL}(?:\.{_DNS_LABEL})*").fullmatch
-_SEGMENT_CHARACTERS = f"{string.ascii_lowercase}-.{string.digits}{string.ascii_uppercase}_"
+_label_value = re.compile("(?:[A-Za-z0-9][-A-Za-z0-9_.]{0,62}+(?<![-_.]))?").fullmatch
 _LONGEST_QUALIFIED = 253 + len("/") + 63
 
 SEGMENT_FORM = "at most 63 letters, digits, '-', '_' or '.', starting and ending with a letter or digit"
@@ -24,7 +24,7 @@ def is_dns_subdomain(text: str) -> bool:
 
 
 def is_segment(text: str) -> bool:
-    return 0 < len(text) <= 63 and not text.strip(_SEGMENT_CHARACTERS) and text[0].isalnum() and text[-1].isalnum()
+    return bool(text) and _label_value(text) is not None
 
 
 def is_qualified_name(text: str) -> bool:
@@ -33,7 +33,11 @@ def is_qualified_name(text: str) -> bool:
 
 
 def is_label_value(text: str) -> bool:
-    return not text or is_segment(text)
+    return _label_value(text) is not None
+
+
+def are_label_values(texts: Iterable[str]) -> bool:
+    return all(map(_label_value, texts))
 
 
 # A cluster has few distinct keys, and most reviews name some.

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from policies.engine.text import counted, listed, printable
-from policies.volcano.hypernode.overview import HyperNodeSummary, NodeSummary, Overview
+from policies.volcano.hypernode.overview import HyperNodeSummary, NodeSummary, Overview, Totals
 from webhook.cli.output.topology import describe_tier, describe_totals, summary_of
 
 _MOST_SQUARES = 256
 _NAMES_SHOWN = 8
 # A longer list starts folded, so that the picture stays on the first screen.
 _MOST_ROWS_OPEN = 8
+# With more HyperNodes, a leaf shows only its name and its squares.
+_MOST_ROOMY_BOXES = 80
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -22,7 +24,7 @@ _HEAD = """<!DOCTYPE html>
 
 _LEGEND = (
     '<p class="legend"><span><i></i> Node</span><span><i class="cordoned"></i> cordoned</span>'
-    '<span><i class="outside"></i> in no HyperNode</span><span>Point at a square for its name.</span></p>'
+    '<span><i class="outside"></i> in no HyperNode</span><span>Point at a square or a name for details.</span></p>'
 )
 
 
@@ -34,7 +36,7 @@ def as_html(overview: Overview) -> str:
         f"<h1>Network topology</h1><p>{_text(summary_of(overview))}</p>",
         *_remarks(overview),
         _LEGEND,
-        '<main class="row">',
+        f'<main class="row{" dense" if len(overview.hypernodes) > _MOST_ROOMY_BOXES else ""}">',
         *_boxes(overview.hypernodes),
         "</main>",
         *_unplaced(overview),
@@ -81,14 +83,20 @@ def _opening(i: int, hypernode: HyperNodeSummary) -> str:
     classes = " ".join(["parent" if hypernode.children else "leaf", *flags])
     tier = f"tier {describe_tier(hypernode)}"
     totals = describe_totals(hypernode.totals)
-    tooltip = "; ".join([hypernode.name, tier, *(remark.message for remark in hypernode.remarks)])
-    shows_tier = hypernode.children or hypernode.depth == 0
+    tooltip = "; ".join([hypernode.name, tier, totals, *(remark.message for remark in hypernode.remarks)])
+    caption = _text(f"{tier}: {totals}") if hypernode.children else _leaf_caption(hypernode.totals)
     return (
         f'<section id="h{i}" class="{classes}">'
         f'<header title="{_text(tooltip)}"><b>{_text(hypernode.name)}</b> {" ".join(map(_badge, flags))} '
-        f"<small>{_text(f'{tier}: {totals}' if shows_tier else totals)}</small></header>"
+        f"<small>{caption}</small></header>"
         f'{_squares(hypernode.own_nodes)}<div class="row">'
     )
+
+
+def _leaf_caption(totals: Totals) -> str:
+    nodes = counted(totals.nodes, "Node") + (f", {totals.cordoned} cordoned" if totals.cordoned else "")
+    usable = f"{totals.usable_gpus} of " if totals.usable_gpus < totals.gpus else ""
+    return f"{nodes}<br>{usable}{counted(totals.gpus, 'GPU')}" if totals.gpus else nodes
 
 
 def _squares(nodes: Sequence[NodeSummary], style: str = "") -> str:

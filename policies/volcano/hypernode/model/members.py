@@ -14,6 +14,23 @@ MOST_PATTERNS = 1_000
 MOST_PATTERN_CHARACTERS = 100_000
 MOST_PATTERN_INSTRUCTIONS = 200_000
 
+_STEPS_TO_COMPILE = 500
+_STEPS_PER_CHARACTER = 20
+_STEPS_PER_TERM = 70
+_STEPS_PER_VALUE = 15
+
+
+def steps_to_read(member: Member) -> int:
+    """What `Members.add` costs, in the steps of `Budget`."""
+    selector = member.selector
+    if selector and selector.regex_match:
+        return _STEPS_TO_COMPILE + _STEPS_PER_CHARACTER * regex.weight(selector.regex_match.pattern)
+    if selector and selector.label_match:
+        labels, terms = selector.label_match.match_labels, selector.label_match.match_expressions
+        values = sum(len(term.values) for term in terms)
+        return _STEPS_PER_TERM * (1 + len(labels) + len(terms)) + _STEPS_PER_VALUE * values
+    return _STEPS_PER_TERM
+
 
 def children_of(spec: Spec) -> tuple[str, ...]:
     """The distinct names of the children, without the cost of compiling the other members."""

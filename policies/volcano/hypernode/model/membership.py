@@ -6,13 +6,12 @@ One event does a few milliseconds of matching. In the server, the rest is put of
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from policies.engine import State
-from policies.kube.regex import weight
-from policies.volcano.hypernode.model.members import Members, children_of
+from policies.volcano.hypernode.model.members import Members, children_of, steps_to_read
 from policies.volcano.hypernode.model.node_index import NodeIndex
 from policies.volcano.hypernode.model.selector_index import SelectorIndex, discard
 from policies.volcano.hypernode.model.selectors import NodeBatch
 from policies.volcano.hypernode.tables import Labels
-from policies.volcano.hypernode.views import Member, Spec
+from policies.volcano.hypernode.views import Spec
 
 Owners = frozenset[str]
 NO_OWNERS: Owners = frozenset()
@@ -21,9 +20,7 @@ NO_OWNERS: Owners = frozenset()
 _STEPS_PER_SLICE = 100_000
 # Loading 50,000 Nodes is 50,000 events, so a Node's event gets far less.
 _STEPS_PER_NODE_EVENT = 2_000
-_STEPS_PER_MEMBER = 60
-_STEPS_PER_CHARACTER = 100
-_STEPS_PER_PLACE_FILED = 100
+_STEPS_PER_SELECTOR = 60
 _STEPS_PER_NODE_ADDED = 8
 # With more Nodes than this to try, a HyperNode searches all again, which needs no list of them.
 _LONGEST_BACKLOG = 1_000
@@ -147,11 +144,11 @@ class Membership:
                 node = members.nodes[i]
                 self.naming.setdefault(node, set()).add(vertex.name)
                 self._add_nodes(vertex, [node] if node in self.nodes.labels else [])
-            yield _steps_to_read(member)
+            yield steps_to_read(member)
             selector = members.selectors.get(i)
             if selector:
                 # Once it is filed, Node events see to the Nodes that change during the search.
-                yield _STEPS_PER_PLACE_FILED * self._selectors.add(vertex.name, selector)
+                yield self._selectors.add(vertex.name, selector)
                 yield from self._collect(vertex, selector.search(self.nodes))
                 yield selector.steps_per_node
         yield from self._clear_backlog(vertex)
@@ -162,7 +159,7 @@ class Membership:
             for selector in vertex.members.selectors.values():
                 batches = selector.search(self.nodes) if backlog is None else selector.sift([*backlog], self.nodes)
                 yield from self._collect(vertex, batches)
-                yield _STEPS_PER_MEMBER
+                yield _STEPS_PER_SELECTOR
 
     def _collect(self, vertex: Vertex, batches: Iterable[NodeBatch]) -> Iterator[int]:
         for steps, found in batches:
@@ -180,18 +177,10 @@ class Membership:
         changed: dict[Owners, Owners] = {}
         for node in nodes:
             old = self.owners.get(node, NO_OWNERS)
-            if old not in changed:
-                changed[old] = change(old)
-            if changed[old]:
-                self.owners[node] = changed[old]
+            new = changed.get(old)
+            if new is None:
+                new = changed[old] = change(old)
+            if new:
+                self.owners[node] = new
             else:
                 del self.owners[node]
-
-
-def _steps_to_read(member: Member) -> int:
-    selector = member.selector
-    if selector and selector.regex_match:
-        return _STEPS_PER_CHARACTER * (5 + weight(selector.regex_match.pattern))
-    if selector and selector.label_match:
-        return _STEPS_PER_MEMBER * sum(2 + len(each.values) for each in selector.label_match.requirements)
-    return _STEPS_PER_MEMBER

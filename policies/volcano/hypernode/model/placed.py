@@ -5,17 +5,18 @@ from contextlib import suppress
 
 from policies.engine import lazy
 from policies.engine.budget import Budget, OverBudgetError
-from policies.volcano.hypernode.model.members import Members
+from policies.volcano.hypernode.model.members import Members, steps_to_read
 from policies.volcano.hypernode.model.topology import Topology
 from policies.volcano.hypernode.views import Spec
 
 # Each Node that a member selects is handled again by the rules and by the count.
-_STEPS_PER_NODE_FOUND = 15
+_STEPS_PER_NODE_FOUND = 20
 
 
 class Placed:
     def __init__(self, name: str, spec: Spec, topology: Topology, budget: Budget) -> None:
         self._name = name
+        self._spec = spec
         self._topology = topology
         self._budget = budget
         stored = topology.vertices.get(name)
@@ -32,10 +33,12 @@ class Placed:
         }
         with suppress(OverBudgetError):
             for i, selector in self.members.selectors.items():
-                found: set[str] = set()
+                self._budget.spend(steps_to_read(self._spec.members[i]))
+                # The names come nearly sorted, and a dict keeps them so for the messages that sort them.
+                found: dict[str, None] = {}
                 for steps, names in selector.search(nodes):
                     self._budget.spend(steps + _STEPS_PER_NODE_FOUND * len(names))
-                    found.update(names)
+                    found.update(dict.fromkeys(names))
                 selected[i] = found
         return selected
 

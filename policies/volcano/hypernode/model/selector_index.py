@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from policies.kube.labels import Requirement
 from policies.kube.regex_literals import marked, required_literals
-from policies.volcano.hypernode.model.selectors import ByLabels, ByName, NodeSelector
+from policies.volcano.hypernode.model.selectors import STEPS_PER_CHARACTER_ANALYSED, ByLabels, ByName, NodeSelector
 from policies.volcano.hypernode.tables import Labels
 
 K = TypeVar("K", bound=Hashable)
@@ -15,6 +15,7 @@ _RequiredLabel = tuple[str, str | None]
 
 _DEEPEST_PATH = 16
 _LONGEST_LITERAL = 64
+_STEPS_PER_PLACE = 100
 # One HyperNode is filed under at most this many values of `In` lists, which bounds the time to remove it.
 _MOST_VALUES_FILED = 5_000
 
@@ -60,16 +61,17 @@ class SelectorIndex:
         self._paths_of: dict[str, list[list[_RequiredLabel]]] = {}
 
     def add(self, owner: str, selector: NodeSelector) -> int:
-        """Returns the number of places in which it was filed."""
+        """Returns what it cost, in the steps of `Budget`."""
         if isinstance(selector, ByName):
-            return self._patterns.add(owner, selector)
+            places = self._patterns.add(owner, selector)
+            return _STEPS_PER_PLACE * places + STEPS_PER_CHARACTER_ANALYSED * len(selector.pattern.text)
         assert isinstance(selector, ByLabels)
         filed = self._paths_of.setdefault(owner, [])
         paths = _paths(selector.requirements, _MOST_VALUES_FILED - len(filed))
         filed += paths
         for path in paths:
             self._labels.add(path, owner, selector)
-        return sum(map(len, paths))
+        return _STEPS_PER_PLACE * sum(map(len, paths)) + selector.steps_per_node
 
     def remove(self, owner: str) -> None:
         self._patterns.remove(owner)
@@ -91,6 +93,7 @@ class _PatternsByLiteral:
         self._lengths: Counter[tuple[int, bool]] = Counter()
 
     def add(self, owner: str, selector: ByName) -> int:
+        """Returns the number of branches."""
         branches = required_literals(selector.pattern.text)
         for literals in branches:
             # Racks share most of their pattern. The part that tells them apart is the one that few others are under.

@@ -23,12 +23,12 @@ _FEW_NAMES = 64
 _MOST_LITERALS_USED = 3
 _MOST_KEYS_INDEXED = 4
 
-# What each piece of work costs.
-_CALL_TO_RE2 = 45
-_SEARCH_OF_A_BLOCK = 200
-_CHARACTER_ANALYSED = 60
-_REQUIREMENT_TRIED = 5
-_NODE_INDEXED = 8
+_STEPS_PER_CALL_TO_RE2 = 45
+_STEPS_PER_BLOCK_SEARCHED = 200
+STEPS_PER_CHARACTER_ANALYSED = 60
+_STEPS_PER_REQUIREMENT = 6
+_STEPS_PER_NAME_FOUND = 8
+_STEPS_PER_NODE_INDEXED = 8
 
 
 class NodeSelector:
@@ -66,7 +66,7 @@ class ByName(NodeSelector):
         repeated = max(0, pattern.size - len(pattern.text))
         branching = sum(map(pattern.text.count, ".?*[\\"))
         self._steps_per_name = 3 + pattern.size // 32 + repeated // 2 + branching
-        self.steps_per_node = _CALL_TO_RE2 + self._steps_per_name
+        self.steps_per_node = _STEPS_PER_CALL_TO_RE2 + self._steps_per_name
 
     def takes(self, name: str, labels: Labels) -> bool:
         return self.pattern.matches(name)
@@ -80,14 +80,14 @@ class ByName(NodeSelector):
             yield 0, few
             return
         branches = required_literals(text)
-        yield _CHARACTER_ANALYSED * len(text) if branches[0] else 0, ()
+        yield STEPS_PER_CHARACTER_ANALYSED * len(text) if branches[0] else 0, ()
         for literals in branches:
             yield from _containing(literals, nodes)
 
     def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
         taken = self.pattern.filter(names)
         calls = len(names) if len(names) < WORTH_SCANNING else len(taken)
-        return len(names) * self._steps_per_name + calls * _CALL_TO_RE2, taken
+        return len(names) * self._steps_per_name + calls * _STEPS_PER_CALL_TO_RE2, taken
 
 
 def _few_starting_with(prefix: str, nodes: NodeIndex) -> list[str] | None:
@@ -104,14 +104,17 @@ def _containing(literals: list[str], nodes: NodeIndex) -> Iterator[NodeBatch]:
     others = [literal for literal in literals if not literal.startswith("^")][:_MOST_LITERALS_USED]
     for block in nodes.names.blocks(prefix):
         names = block.containing_rarest(others) if others else block.starting_with(prefix)
-        yield _SEARCH_OF_A_BLOCK * (1 + len(others)) + (8 * len(names) if others else 0), names
+        yield (
+            _STEPS_PER_BLOCK_SEARCHED * (1 + len(others)) + (_STEPS_PER_NAME_FOUND * len(names) if others else 0),
+            names,
+        )
 
 
 class ByLabels(NodeSelector):
     def __init__(self, selector: LabelSelector) -> None:
         self.requirements = selector.requirements
         self._terms = [(each.key, each.operator, _for_lookup(each.values)) for each in self.requirements]
-        self.steps_per_node = _REQUIREMENT_TRIED * (2 + len(self._terms))
+        self.steps_per_node = _STEPS_PER_REQUIREMENT * (2 + len(self._terms))
 
     def takes(self, name: str, labels: Labels) -> bool:
         return all(meets(labels, key, operator, values) for key, operator, values in self._terms)
@@ -119,20 +122,22 @@ class ByLabels(NodeSelector):
     def _candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
         """The Nodes that meet the narrowest of the requirements that ask for a label."""
         positive = [each for each in self.requirements if each.operator in ("In", "Exists")]
-        narrowest: list[str] | None = None
-        for requirement in positive[:_MOST_KEYS_INDEXED]:
+        del positive[_MOST_KEYS_INDEXED:]
+        for requirement in positive:
             if nodes.must_index(requirement.key):
                 nodes.by_value(requirement.key)
-                yield _NODE_INDEXED * len(nodes.labels), ()
+                yield _STEPS_PER_NODE_INDEXED * len(nodes.labels), ()
         if positive:
-            narrowest = _meeting(min(positive[:_MOST_KEYS_INDEXED], key=lambda each: _count(each, nodes)), nodes)
-        names = list(nodes.labels) if narrowest is None else narrowest
-        yield len(names) + sum(len(each.values) for each in positive), names
+            narrowest = positive[0] if len(positive) == 1 else min(positive, key=lambda each: _count(each, nodes))
+            names = _meeting(narrowest, nodes)
+        else:
+            names = list(nodes.labels)
+        yield len(names) + _STEPS_PER_REQUIREMENT * sum(len(each.values) for each in positive), names
 
     def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
-        labels, steps = nodes.labels, 0
+        labels, steps = nodes.labels, _STEPS_PER_NAME_FOUND * len(names)
         for key, operator, values in self._terms:
-            steps += _REQUIREMENT_TRIED * (1 + len(names))
+            steps += _STEPS_PER_REQUIREMENT * (2 + len(names))
             names = [name for name in names if meets(labels[name], key, operator, values)]
             if not names:
                 break

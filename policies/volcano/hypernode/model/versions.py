@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from policies.engine import lazy
 from policies.engine.budget import OverBudgetError
 from policies.engine.change import Change
-from policies.volcano.hypernode.model.members import Members, children_of
+from policies.volcano.hypernode.model.members import Members, children_of, steps_to_read
 from policies.volcano.hypernode.model.membership import NO_OWNERS, Owners
 from policies.volcano.hypernode.model.placed import Placed
 from policies.volcano.hypernode.model.topology import Topology
@@ -121,6 +121,7 @@ class TreeVersion:
         return _inverted({name: self.selected(name) for name in self._specs})
 
     def _select(self, name: str, spec: Spec) -> Set[str]:
+        self._budget.spend(sum(map(steps_to_read, spec.members)))
         placed = Placed(name, spec, self._topology, self._budget)
         _require_all_read(name, placed.members)
         if not placed.is_resolved:

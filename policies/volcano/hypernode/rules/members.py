@@ -76,7 +76,7 @@ def selector_kinds(review: HyperNodeReview) -> Problems:
             count = member.selector.kind_count
             remedy = "give each its own member" if count else "add one"
             message = f"a selector takes one of exactMatch, regexMatch and labelMatch, and this has {count}; {remedy}"
-            yield Problem(f"spec.members[{i}].selector", message, member)
+            yield Problem(f"spec.members[{i}].selector", message, count)
 
 
 @VOID_MEMBER_RULES.deny("hypernode.member-name", upstream="schema")
