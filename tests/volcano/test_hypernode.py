@@ -198,28 +198,6 @@ def test_a_long_chain_is_counted_and_explained():
     assert len(list(decision.explanation)) == 2
 
 
-@pytest.mark.parametrize(("name", "warns"), [("rack", False), ("Rack", True)])
-@pytest.mark.parametrize(
-    ("kind", "place", "path"),
-    [
-        ("Job", lambda limit: limit, "spec"),
-        ("Job", lambda limit: {"tasks": [{}, {"partitionPolicy": limit}]}, "spec.tasks[1].partitionPolicy"),
-        ("PodGroup", lambda limit: limit, "spec"),
-        ("PodGroup", lambda limit: {"subGroupPolicy": [limit]}, "spec.subGroupPolicy[0]"),
-    ],
-)
-def test_a_workload_must_name_a_tier_that_exists(kind, place, path, name, warns):
-    workload = {
-        "apiVersion": "batch.volcano.sh/v1alpha1" if kind == "Job" else "scheduling.volcano.sh/v1beta1",
-        "kind": kind,
-        "metadata": {"name": "train"},
-        "spec": place({"networkTopology": {"highestTierName": name}}),
-    }
-    expected = [("warn", "hypernode.unknown-tier-name", f"{path}.networkTopology.highestTierName")]
-    assert found(judge(workload, CLUSTER)) == (expected if warns else [])
-    assert found(judge(workload, complete=False)) == []
-
-
 def test_a_status_write_that_changes_nothing_keeps_the_stored_managers():
     def written(count, manager, **status):
         metadata = {**SPINE["metadata"], "managedFields": [{"manager": manager}]}

@@ -1,6 +1,7 @@
 """The family `hypernode`: Volcano's HyperNodes, and the jobs that are confined to them."""
 
-from policies.engine import Family, Policy
+from policies.engine import Family, ObjectId, Policy
+from policies.engine.change import Change
 from policies.volcano.hypernode import jobs
 from policies.volcano.hypernode.dependents import dependent_hypernodes
 from policies.volcano.hypernode.kinds import HYPERNODE
@@ -11,6 +12,11 @@ from policies.volcano.hypernode.rules import members, tree
 from policies.volcano.hypernode.settings import HyperNodeSettings
 from policies.volcano.hypernode.tables import HYPERNODES, NODES
 from policies.volcano.hypernode.views import HyperNode
+
+
+def _dependents(change: Change) -> list[ObjectId]:
+    return [*dependent_hypernodes(change), *jobs.dependents(change)]
+
 
 FAMILY = Family(
     name="hypernode",
@@ -26,6 +32,6 @@ FAMILY = Family(
     tables=(NODES, HYPERNODES, *jobs.TABLES),
     indexes=(Topology, *jobs.INDEXES),
     predictors=(ReachedNodes, *jobs.PREDICTORS),
-    dependents=dependent_hypernodes,
+    dependents=_dependents,
     settings=HyperNodeSettings,
 )
