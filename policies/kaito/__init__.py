@@ -1,15 +1,18 @@
 """KAITO's controller Deployments, and what they mean for NodeClasses and Workspaces."""
 
 from policies.engine import Family, Object, Policy
-from policies.kaito import class_rules, cloud_rules, declared_rules, flag_rules, gate_rules, workspaces
-from policies.kaito.recognition import MATCH_CONDITION
-from policies.kaito.releases import KaitoSettings
-from policies.kaito.review import KaitoReview
-from policies.kaito.running import CONTROLLERS
-from policies.karpenter.aks import ReadyNetworks
-from policies.karpenter.classes import CLASS_TABLES
-from policies.karpenter.holders import HolderReview, NodeClaim, NodePool
+from policies.kaito.dependents import dependents
+from policies.kaito.kinds import WORKSPACE_KIND
+from policies.kaito.model.recognition import MATCH_CONDITION
+from policies.kaito.review import KaitoClassReview, KaitoReview
+from policies.kaito.rules import cloud, declared_classes, flags, gates, namespaces, node_classes, workspaces
+from policies.kaito.settings import KaitoSettings
+from policies.kaito.tables import CONTROLLERS, ControllersByNamespace
+from policies.kaito.views import Workspace
 from policies.karpenter.kinds import CLASS_KINDS, NODE_CLAIM, NODE_POOL
+from policies.karpenter.review import ReferenceReview
+from policies.karpenter.tables import CLASS_TABLES, ReadyNetworks
+from policies.karpenter.views import NodeClaim, NodePool
 from policies.kube.deployments import DEPLOYMENT, Deployment
 
 FAMILY = Family(
@@ -19,22 +22,23 @@ FAMILY = Family(
             kinds=[DEPLOYMENT],
             view=Deployment,
             review=KaitoReview,
-            rule_sets=[gate_rules.RULES, flag_rules.RULES, cloud_rules.RULES, declared_rules.RULES],
+            rule_sets=[gates.RULES, flags.RULES, cloud.RULES, declared_classes.RULES, namespaces.RULES],
             match_condition=MATCH_CONDITION,
         ),
         Policy(
             kinds=CLASS_KINDS,
             view=Object,
-            review=class_rules.KaitoClassReview,
-            rule_sets=[class_rules.CLASS_RULES],
+            review=KaitoClassReview,
+            rule_sets=[node_classes.CLASS_RULES],
             spare_duplicates=True,
         ),
-        Policy(kinds=[NODE_POOL], view=NodePool, review=HolderReview, rule_sets=[class_rules.HOLDER_RULES]),
-        Policy(kinds=[NODE_CLAIM], view=NodeClaim, review=HolderReview, rule_sets=[class_rules.HOLDER_RULES]),
-        Policy(kinds=[workspaces.WORKSPACE_KIND], view=Object, rule_sets=[workspaces.RULES]),
+        Policy(kinds=[NODE_POOL], view=NodePool, review=ReferenceReview, rule_sets=[node_classes.REFERENCE_RULES]),
+        Policy(kinds=[NODE_CLAIM], view=NodeClaim, review=ReferenceReview, rule_sets=[node_classes.REFERENCE_RULES]),
+        Policy(kinds=[WORKSPACE_KIND], view=Workspace, rule_sets=[workspaces.RULES]),
     ),
     # Declared classes go through the NodeClass rules, which need their tables even when that family is off.
     tables=(CONTROLLERS, *CLASS_TABLES),
-    indexes=(ReadyNetworks,),
+    indexes=(ControllersByNamespace, ReadyNetworks),
     settings=KaitoSettings,
+    dependents=dependents,
 )

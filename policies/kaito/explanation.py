@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from policies.engine import Block, Grid
 from policies.engine.text import quoted
-from policies.kaito.combinations import idle_gates, refused_gates
-from policies.kaito.controller import CLASSES, GATES, NO_PROVISIONING, PROVISIONER, Controller
-from policies.kaito.recognition import WORKSPACE
+from policies.kaito.model import history
+from policies.kaito.model.combinations import idle_gates, refused_gates
+from policies.kaito.model.controller import CLASSES, GATES, NO_PROVISIONING, PROVISIONER, Controller
+from policies.kaito.model.recognition import WORKSPACE
 
 _HIDDEN = "not shown by the Deployment"
 
 
 def explain_controller(controller: Controller) -> Iterator[Block]:
     yield f"Container {quoted(controller.container.name)} is the {controller.role} controller of {controller.release}."
-    cloud = controller.cloud
-    yield f"CLOUD_PROVIDER is {_HIDDEN if cloud is None else quoted(cloud) if cloud else 'not set'}."
+    yield _cloud(controller.cloud)
     if controller.role != WORKSPACE:
         yield "It never parses --feature-gates, so no gate changes what it does."
         return
@@ -29,6 +29,14 @@ def explain_controller(controller: Controller) -> Iterator[Block]:
             for declared in controller.class_list.classes.values()
         ]
         yield Grid(f"{kind} objects that it creates at start, if they are absent", ("Name", "Default"), rows)
+
+
+def _cloud(cloud: str | None) -> str:
+    if cloud is None:
+        return f"CLOUD_PROVIDER is {_HIDDEN}."
+    if cloud in history.CLOUDS:
+        return f"Its cloud is {cloud}."
+    return "CLOUD_PROVIDER names no cloud that KAITO knows." if cloud else "CLOUD_PROVIDER is not set."
 
 
 def _gates(controller: Controller) -> Block:

@@ -23,7 +23,7 @@ def kaito(*args, tag="0.12.0", role="workspace", cloud="azure", env=(), replicas
     return {
         "apiVersion": "apps/v1",
         "kind": "Deployment",
-        "metadata": {"name": role, "namespace": "kaito", **(metadata or {})},
+        "metadata": {"name": role, "namespace": "kaito-workspace", **(metadata or {})},
         "spec": {"replicas": replicas, "template": {"spec": {"containers": [container]}}},
     }
 

@@ -94,11 +94,11 @@ def test_existing_class_is_compared_in_the_declared_fields(spec, warns):
 def test_deleting_a_declared_class(node_class, controller, denied):
     decision = judge(node_class, [controller], delete=True)
     assert found(decision) == [("deny", "kaito.delete-declared-class", "metadata.name")] * denied
-    assert [str(ref) for ref in decision.rests_on] == ["Deployment kaito/workspace"] * denied
+    assert [str(ref) for ref in decision.rests_on] == ["Deployment kaito-workspace/workspace"] * denied
 
 
 def test_explanation_of_a_class_names_kaito():
-    assert "Deployment kaito/workspace" in judge(aks(), [RUNNING]).explanation[-1]
+    assert "Deployment kaito-workspace/workspace" in judge(aks(), [RUNNING]).explanation[-1]
 
 
 @pytest.mark.parametrize(

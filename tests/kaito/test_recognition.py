@@ -1,6 +1,6 @@
 import pytest
 
-from policies.kaito.recognition import MATCH_CONDITION
+from policies.kaito.model.recognition import MATCH_CONDITION
 from tests.kaito.builders import kaito, variables
 from tests.support import ENGINE, UPSTREAM, documents_in, judge, needs_upstream, request_for, state_with
 

@@ -1,7 +1,7 @@
 import pytest
 
 from policies.kaito.restoring import missing_classes, restoration, users_of
-from policies.karpenter.classes import stored_class
+from policies.karpenter.tables import stored_class
 from tests.kaito.builders import KARPENTER, declaring, kaito
 from tests.karpenter.builders import GONE, aks, claim, class_ref, condition, pool, reference
 from tests.support import NOW, engine_with, state_with
@@ -72,6 +72,9 @@ def test_users_and_missing_classes():
         kaito(KARPENTER, declaring("declared"), metadata={"name": "second"}),
     ]
     state = state_with(documents)
-    assert [str(user) for user in users_of(class_ref(), state)] == ["Deployment kaito/workspace", "NodePool pool"]
+    assert [str(user) for user in users_of(class_ref(), state)] == [
+        "Deployment kaito-workspace/workspace",
+        "NodePool pool",
+    ]
     assert missing_classes(state) == [class_ref("declared"), class_ref(), class_ref(kind="EC2NodeClass")]
     assert missing_classes(state_with(documents, complete=False)) == []

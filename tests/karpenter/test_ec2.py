@@ -121,7 +121,7 @@ def test_kubelet_by_family(alias, name, value, warns):
 
 BROKEN, SUSPECT = deny("ec2-user-data", "spec.userData"), warn("ec2-user-data-suspect", "spec.userData")
 USER_DATA = {
-    "toml": ("bottlerocket", "[settings.kubernetes]\nmax-pods = 3", []),
+    "toml": ("bottlerocket", "[settings.kubernetes]\nregistry-qps = 3", []),
     "repeated toml key": ("bottlerocket", "a = 1\na = 2", BROKEN),
     "long toml": ("bottlerocket", "#" * 20_000, []),
     "deep toml": ("bottlerocket", "a = " + "[" * 9000, []),
@@ -135,7 +135,7 @@ USER_DATA = {
     "no boundary": ("al2", "Content-Type: multipart/mixed\n\n", BROKEN),
     "trimmed": ("al2", "\n Content-Type: text/plain\n\n", BROKEN),
     "lower case is a script": ("al2", "content-type: text/plain\n", []),
-    "blank line first": ("al2023", "\n" + MULTIPART, SUSPECT),
+    "blank line first": ("al2023", "\n" + MULTIPART, deny("ec2-mime", "spec.userData")),
     "script": ("al2023", "#!/bin/bash\nset -e\necho a: b\n", []),
     "script that is a mapping": ("al2023", "#!/bin/bash\necho ready: yes\n", SUSPECT),
     "cloud-config": ("al2023", "#cloud-config\nruncmd: [kind, NodeConfig]\nx: {kind: NodeConfig}", SUSPECT),

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from policies.engine import Ref
-from policies.karpenter.holders import Holders
 from policies.karpenter.kinds import NODE_CLAIM
-from tests.karpenter.builders import GONE, TAGS, aks, claim, class_ref, deny, ec2, pool, reference, warn
+from policies.karpenter.tables import NodeLinks
+from tests.karpenter.builders import GONE, aks, claim, class_ref, deny, pool, reference, warn
 from tests.support import ENGINE, found, judge, request_for, state_with
 
 BY_POOL, BY_CLAIM = deny("delete-used-by-pool", "metadata.name"), deny("delete-used-by-claim", "metadata.name")
@@ -58,36 +58,6 @@ def test_finalizer_removal(metadata, removed, state, warns):
     assert found(decision) == warn("finalizer-removed", "metadata.finalizers") * warns
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "fields"),
-    [
-        (aks(), aks(imageFamily="AzureLinux", maxPods=30), ["imageFamily", "maxPods"]),
-        (aks(), aks(imageFamily="Ubuntu", osDiskSizeGB=128, **TAGS), []),
-        (aks(gpu={}, kubelet={}), aks(gpu={"mode": "Driver"}, kubelet={"cpuCFSQuotaPeriod": "100ms"}), []),
-        (aks(), aks(kubelet={}), ["kubelet"]),
-        (
-            aks(kubelet={"allowedUnsafeSysctls": ["net.a", "net.b"]}),
-            aks(kubelet={"allowedUnsafeSysctls": ["net.b", "net.a"]}),
-            [],
-        ),
-        (ec2(), ec2(metadataOptions={"httpTokens": "required"}, amiFamily="AL2023", ipPrefixCount=1), []),
-        (ec2(), ec2(alias="al2023@v1", subnetSelectorTerms=[{"id": "subnet-1"}]), []),
-        (ec2(), ec2(alias="al2@latest"), ["amiFamily"]),
-        (ec2(blockDeviceMappings=[{"a": 1}, {"b": 2}]), ec2(blockDeviceMappings=[{"b": 2}, {"a": 1, "c": None}]), []),
-        (ec2(kubelet={"clusterDNS": ["a", "b"]}), ec2(kubelet={"clusterDNS": ["b", "a"]}), ["kubelet"]),
-    ],
-)
-def test_edits_that_replace_nodes(old, new, fields):
-    assert found(judge(new, CLAIMS, old=old)) == [warn("replaces-nodes", f"spec.{field}")[0] for field in fields]
-
-
-def test_only_live_claims_count_as_replaced():
-    state = [pool(), claim(metadata=GONE)]
-    assert not judge(aks(maxPods=30), state, old=aks()).findings
-    (finding,) = judge(aks(maxPods=30), [*state, claim(name="a"), claim(name="b")], old=aks()).findings
-    assert "2 nodes" in finding.message
-
-
 def test_explanation_lists_the_users():
     (grid,) = judge(aks(), [pool(), claim(), claim(name="old", metadata=GONE)]).explanation
     assert grid.rows == [
@@ -104,8 +74,8 @@ def test_index_agrees_with_a_scan(events):
         claims[name] = (target, live)
         document = target and json.dumps(claim(reference(name=target), name, {} if live else GONE)).encode()
         state.put(Ref(NODE_CLAIM, ("", name)), document)
-    holders = state.index(Holders)
-    assert holders.targets() == {class_ref(target) for target, live in claims.values() if target and live}
+    links = state.index(NodeLinks)
+    assert links.named_classes() == {class_ref(target) for target, _ in claims.values() if target}
     for target in "xy":
-        for live, lookup in ((True, holders.live), (False, holders.terminating)):
-            assert set(lookup(NODE_CLAIM, class_ref(target))) == {n for n in claims if claims[n] == (target, live)}
+        indexed = {(name, row.live) for row, names in links.claims_of(class_ref(target)).items() for name in names}
+        assert indexed == {(name, live) for name, (named, live) in claims.items() if named == target}

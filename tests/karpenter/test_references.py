@@ -74,7 +74,7 @@ def test_schedule_that_parses(schedule):
 @pytest.mark.parametrize(
     "schedule",
     [
-        *("", "@every 1h", "@Daily", "@daily x", "0 0 0 * * *", "* * * *", "TZ=UTC 0 0 * *"),
+        *("", "@every 1h", "@Daily", "@daily x", "0 0 0 * * *", "* * * *", "TZ=UTC 0 0 * * *"),
         *("60 * * * *", "* 24 * * *", "* * 0 * *", "* * * 13 *", "* * L * *", "* * * * 1#2", "* * * * monday"),
         *("*/0 * * * *", "*/ * * * *", "*/2/3 * * * *", "1-2-3 * * * *", "-1 * * * *", "1- * * * *", "jan * * * *"),
         *("1_0 * * * *", "\N{ARABIC-INDIC DIGIT ONE} * * * *", f"*/{2**63} * * * *", "* 22-2 * * *"),

@@ -80,7 +80,7 @@ def test_at_start_only_what_kaito_declares_can_be_rebuilt(plane):
         "image": "example.com/kaito/workspace:0.12.0",
         "args": ["--node-provisioner=karpenter", f"--karpenter-node-classes={classes}"],
     }
-    header = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "kaito"}}
+    header = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "kaito", "namespace": "kube-system"}}
     create(
         plane,
         storable(header | {"spec": {"template": {"spec": {"containers": [container]}}}}),

@@ -142,7 +142,7 @@ families:
       - apiGroups: [karpenter.azure.com]
         apiVersions: [v1beta1, v1alpha2]
         resources: [aksnodeclasses]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
       timeoutSeconds: 5
     - webhook: ec2nodeclasses.karpenter.k8s.aws.kube-usher
       route: validate
@@ -152,13 +152,21 @@ families:
         resources: [ec2nodeclasses]
         operations: [CREATE, UPDATE, DELETE]
       timeoutSeconds: 5
+    - webhook: nodeclasses.eks.amazonaws.com.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [eks.amazonaws.com]
+        apiVersions: [v1]
+        resources: [nodeclasses]
+        operations: [DELETE]
+      timeoutSeconds: 5
     - webhook: nodepools.karpenter.sh.kube-usher
       route: validate
       rules:
       - apiGroups: [karpenter.sh]
         apiVersions: [v1]
         resources: [nodepools]
-        operations: [CREATE, UPDATE]
+        operations: [CREATE, UPDATE, DELETE]
       timeoutSeconds: 5
     - webhook: nodepools.karpenter.sh.kube-usher
       route: mutate
@@ -166,7 +174,7 @@ families:
       - apiGroups: [karpenter.sh]
         apiVersions: [v1]
         resources: [nodepools]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
       timeoutSeconds: 5
     - webhook: nodeclaims.karpenter.sh.kube-usher
       route: validate
@@ -182,14 +190,25 @@ families:
       - apiGroups: [karpenter.sh]
         apiVersions: [v1]
         resources: [nodeclaims]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
       timeoutSeconds: 5
+    - webhook: nodeclasses.eks.amazonaws.com.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [eks.amazonaws.com]
+        apiVersions: [v1]
+        resources: [nodeclasses]
+        operations: [UPDATE]
+      timeoutSeconds: 5
+      when: [guard.nodesReplaced]
     watched:
     - {resource: aksnodeclasses.karpenter.azure.com}
     - {resource: ec2nodeclasses.karpenter.k8s.aws}
     - {resource: nodeclaims.karpenter.sh}
+    - {resource: nodeclasses.eks.amazonaws.com}
     - {resource: nodepools.karpenter.sh}
-    audited: [aksnodeclasses.karpenter.azure.com, ec2nodeclasses.karpenter.k8s.aws, nodeclaims.karpenter.sh, nodepools.karpenter.sh]
+    audited: [aksnodeclasses.karpenter.azure.com, ec2nodeclasses.karpenter.k8s.aws, nodeclaims.karpenter.sh, nodeclasses.eks.amazonaws.com,
+      nodepools.karpenter.sh]
   kaito:
     subscriptions:
     - webhook: deployments.apps.kube-usher

@@ -1,0 +1,1 @@
+"""What KAITO's controllers do at start. Each module names the upstream files that it follows."""

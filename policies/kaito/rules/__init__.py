@@ -1,0 +1,1 @@
+"""The rules on KAITO's Deployments and Workspaces, and on the NodeClasses that KAITO uses."""

@@ -1,0 +1,254 @@
+"""Which NodeClaims of a pool are drifted, and which ones an edit of the pool or of its class makes so.
+
+It follows Karpenter's `pkg/controllers/nodeclaim/disruption/drift.go` and each provider's `pkg/cloudprovider/drift.go`.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from policies.engine import Kind, State, lazy
+from policies.engine.budget import Budget
+from policies.engine.decoding import decode
+from policies.karpenter.kinds import AUTO_NODE_CLASS, CLASS_KINDS, EC2_NODE_CLASS, NODE_POOL
+from policies.karpenter.model import hashes
+from policies.karpenter.model.budgets import Pace, pace_of
+from policies.karpenter.model.hashes import StoredHash
+from policies.karpenter.model.requirements import PoolRequirements
+from policies.karpenter.model.selectors import SelectorEdit
+from policies.karpenter.model.usage import is_made_by_eks
+from policies.karpenter.tables import ClaimGroups, ClaimRow, ClassRow, PoolRow
+from policies.karpenter.views import EC2Spec, PoolSpec
+
+REQUIREMENTS = "spec.template.spec.requirements"
+CLASS_REFERENCE = "spec.template.spec.nodeClassRef"
+
+# The condition `Drifted` lags behind an edit, so these reasons are worked out afresh.
+_RECOMPUTED_REASONS = ("NodePoolDrifted", "RequirementsDrifted", "NodeClassDrift")
+
+_STEPS_PER_POOL = 1500
+# For each byte of a spec that is decoded, and then compared value by value.
+_STEPS_PER_BYTE = 3
+_STEPS_PER_GROUP = 300
+_STEPS_PER_KEY = 15
+_STEPS_PER_CLAIM = 12
+
+
+class PoolSetup:
+    """One version of a pool, with the version of its class that goes with it."""
+
+    def __init__(self, pool: PoolRow, node_class: ClassRow | None, work: Budget) -> None:
+        self.pool = pool
+        self.node_class = node_class
+        self._work = work
+
+    @property
+    def usable_class(self) -> ClassRow | None:
+        """Providers look for no drift in a class that is missing or being deleted."""
+        return self.node_class if self.node_class and self.node_class.live else None
+
+    @lazy
+    def spec(self) -> PoolSpec:
+        self._work.spend(_STEPS_PER_POOL + len(self.pool.spec_json) * _STEPS_PER_BYTE // 2)
+        return self.pool.read_spec()
+
+    @lazy
+    def requirements(self) -> PoolRequirements:
+        return PoolRequirements(self.spec.template.spec.requirements, self.spec.class_kind)
+
+    def failed_key(self, claim: ClaimRow) -> str | None:
+        """The label by which a claim fails the requirements. It has its labels only once it is launched."""
+        if not (claim.launched and self.requirements):
+            return None
+        self._work.spend(len(self.requirements) * _STEPS_PER_KEY + len(claim.labels_json) // 4)
+        return self.requirements.failed_key(claim.read_labels())
+
+    def why_due(self, claim: ClaimRow) -> str | None:
+        """Why a claim is due to be replaced or removed as things stand."""
+        if not claim.live:
+            return "it is being deleted"
+        if self.was_made_from_other_content(claim):
+            source = "pool's template" if _is_outdated(claim.pool_hash, self.pool.hash) else "class"
+            return f"it was made from another version of the {source}"
+        if _has_drifted_in_the_cloud(claim):
+            return f"it has drifted ({claim.drifted or 'no reason given'})"
+        key = self.failed_key(claim)
+        return None if key is None else f"it fails the requirements on {key}"
+
+    def was_made_from_other_content(self, claim: ClaimRow) -> bool:
+        node_class = self.usable_class
+        in_class = node_class is not None and _is_outdated(claim.class_hash, node_class.hash)
+        return in_class or _is_outdated(claim.pool_hash, self.pool.hash)
+
+    def pace(self, state: State) -> Pace:
+        ref, class_fault = self.pool.node_class, ""
+        if self.node_class and not self.node_class.live:
+            class_fault = f"{ref} is being deleted"
+        elif ref and not self.node_class and state.is_complete(ref.kind) and not is_made_by_eks(ref):
+            class_fault = f"{ref} does not exist"
+        return pace_of(
+            self.spec, self._work, class_fault=class_fault, is_of_inference_set=self.pool.is_of_inference_set
+        )
+
+
+class DriftCause(NamedTuple):
+    """A changed field of the pool or of its class."""
+
+    kind: Kind
+    field: str
+    # What usher cannot see, as a clause. It is empty if the claim is sure to drift.
+    doubt: str = ""
+    is_near_certain: bool = False
+
+    @property
+    def is_sure(self) -> bool:
+        """Certain, or near enough for a warning and for the guard."""
+        return not self.doubt or self.is_near_certain
+
+
+class ClassEdit:
+    """The difference between two versions of a class, which all the pools of that class share."""
+
+    def __init__(self, old: ClassRow, new: ClassRow, work: Budget) -> None:
+        self.old = old
+        self.hashed: list[DriftCause] = []
+        self._opaque: list[DriftCause] = []
+        self._selectors: SelectorEdit | None = None
+        if old.spec_json == new.spec_json or old.kind != new.kind:
+            return
+        work.spend((len(old.spec_json) + len(new.spec_json)) * _STEPS_PER_BYTE // 2)
+        kind = new.kind
+        if kind in CLASS_KINDS:
+            fields = hashes.changed_class_fields(kind, old.spec, new.spec, old.hash.version)
+            self.hashed = [DriftCause(kind, field) for field in fields]
+        if kind == EC2_NODE_CLASS:
+            selectors = SelectorEdit(decode(old.spec_json, EC2Spec)[0], decode(new.spec_json, EC2Spec)[0])
+            self._selectors = selectors if selectors.may_replace_nodes else None
+        if kind == AUTO_NODE_CLASS:
+            self._opaque = [DriftCause(kind, "spec", "EKS does not publish which edits replace nodes")]
+
+    @property
+    def may_replace_nodes(self) -> bool:
+        return bool(self.hashed or self._opaque or self._selectors)
+
+    def causes(self, claim: ClaimRow) -> Iterator[DriftCause]:
+        if _follows(claim.class_hash, self.old.hash):
+            yield from self.hashed
+        yield from self._opaque
+        for each in self._selectors.doubts(claim.image, claim.read_labels()) if self._selectors else ():
+            doubt = f"only the cloud can tell {each.question}"
+            yield DriftCause(EC2_NODE_CLASS, each.field, doubt, each.is_near_certain)
+
+
+class Drift:
+    """What an edit does to the claims of one pool. All the lists hold names of claims."""
+
+    def __init__(self) -> None:
+        # The claims that were not due before the edit, and those that are not due after it.
+        self.before: list[str] = []
+        self.after: list[str] = []
+        self.by_cause: dict[DriftCause, list[str]] = {}
+        # The claims that drift for sure, and those that nearly do. The other lost claims are in doubt.
+        self.certain: list[str] = []
+        self.near_certain: list[str] = []
+        # What usher cannot see, as far as it decides whether a claim stays. The dictionary is an ordered set.
+        self.doubts: dict[str, None] = {}
+        # How many claims were made from other content, which the edit may happen to restore.
+        self.outdated = 0
+
+
+class PoolEdit:
+    """A pool before and after a change to it, to its class, or to both."""
+
+    def __init__(self, before: PoolSetup, after: PoolSetup, class_edit: ClassEdit | None, work: Budget) -> None:
+        """`class_edit` leads to the class in `after`. It is None if that class is missing or being deleted."""
+        self.before = before
+        self.after = after
+        self._class_edit = class_edit
+        self._work = work
+
+    @classmethod
+    def of(cls, before: PoolSetup, after: PoolSetup, stored_class: ClassRow | None, work: Budget) -> "PoolEdit":
+        """`stored_class` is the class that the pool names afterwards, as it was before the change."""
+        # A class without a stored hash, such as a new one, is compared with the class that the claims were made from.
+        old = stored_class if stored_class and stored_class.hash.value else before.usable_class
+        new = after.usable_class
+        return cls(before, after, ClassEdit(old, new, work) if old and new else None, work)
+
+    @lazy
+    def hashed(self) -> list[DriftCause]:
+        old, new = self.before.pool.spec_json, self.after.pool.spec_json
+        if old == new:
+            return []
+        self._work.spend((len(old) + len(new)) * _STEPS_PER_BYTE // 2)
+        fields = hashes.changed_template_fields(msgspec.json.decode(old), msgspec.json.decode(new))
+        return [DriftCause(NODE_POOL, field) for field in fields]
+
+    @property
+    def may_replace_nodes(self) -> bool:
+        if self._class_edit and self._class_edit.may_replace_nodes:
+            return True
+        if self.before.pool.spec_json == self.after.pool.spec_json:
+            return False
+        old, new = (setup.spec.template.spec.requirements for setup in (self.before, self.after))
+        return bool(self.hashed) or old != new
+
+    def drift(self, claims: ClaimGroups) -> Drift:
+        drift = Drift()
+        for claim, names in claims.items():
+            self._work.spend(_STEPS_PER_GROUP + len(names) * _STEPS_PER_CLAIM)
+            if not claim.live or _has_drifted_in_the_cloud(claim):
+                continue
+            if self.before.was_made_from_other_content(claim):
+                drift.outdated += len(names)
+                continue
+            causes = self._causes(claim)
+            if not causes:
+                drift.after += names
+            if self.before.failed_key(claim) is None:
+                drift.before += names
+                _record(drift, causes, list(names))
+        return drift
+
+    def _causes(self, claim: ClaimRow) -> list[DriftCause]:
+        causes = list(self.hashed) if _follows(claim.pool_hash, self.before.pool.hash) else []
+        if self.after.failed_key(claim) is not None:
+            causes.append(DriftCause(NODE_POOL, REQUIREMENTS))
+        if self._class_edit is None:
+            return causes
+        of_class = list(self._class_edit.causes(claim))
+        if self.before.pool.node_class == self.after.pool.node_class:
+            return causes + of_class
+        # The pool names another class, so whatever differs in that class comes from the reference.
+        moved = DriftCause(NODE_POOL, CLASS_REFERENCE)
+        if moved in causes:
+            return causes
+        if _is_outdated(claim.class_hash, self._class_edit.old.hash):
+            return [*causes, moved]
+        return causes + list(dict.fromkeys(each._replace(kind=NODE_POOL, field=CLASS_REFERENCE) for each in of_class))
+
+
+def _record(drift: Drift, causes: list[DriftCause], names: list[str]) -> None:
+    for cause in causes:
+        drift.by_cause.setdefault(cause, []).extend(names)
+    if any(not cause.doubt for cause in causes):
+        drift.certain += names
+        return
+    drift.doubts |= dict.fromkeys(cause.doubt for cause in causes)
+    if any(cause.is_near_certain for cause in causes):
+        drift.near_certain += names
+
+
+def _has_drifted_in_the_cloud(claim: ClaimRow) -> bool:
+    return claim.drifted is not None and claim.drifted not in _RECOMPUTED_REASONS
+
+
+def _is_outdated(of_claim: StoredHash, stored: StoredHash) -> bool:
+    is_comparable = bool(of_claim.value and stored.value) and of_claim.version == stored.version
+    return is_comparable and of_claim.value != stored.value
+
+
+def _follows(of_claim: StoredHash, stored: StoredHash) -> bool:
+    """Whether a claim drifts when the hashed content changes. State that was written by hand has no hashes."""
+    return not stored.value or of_claim == stored

@@ -1,0 +1,71 @@
+"""Which pools and claims need a class, and which claims go with a pool.
+
+It follows each provider's termination controller (AWS's `pkg/controllers/nodeclass/controller.go`, Azure's
+`pkg/controllers/nodeclass/termination/controller.go`), and the owner reference that Karpenter gives a claim.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from policies.engine import Ref, Request, State
+from policies.karpenter.kinds import AUTO_NODE_CLASS, NODE_POOL
+from policies.karpenter.tables import ClaimRow, NodeLinks, PoolRow, stored_pool
+
+
+class ClassUsers(NamedTuple):
+    """The names of the live objects that refer to a class."""
+
+    pools: list[str]
+    # Nothing is about to remove these claims.
+    claims: list[str]
+    # The pools of these claims name another class now, so drift is replacing them.
+    drifting_claims: list[str]
+    # The pools that own any of those claims.
+    owners: set[str]
+
+
+def class_users(node_class: Ref, state: State) -> ClassUsers:
+    links = state.index(NodeLinks)
+    users = ClassUsers([name for name, pool in links.pools_of(node_class).items() if pool.live], [], [], set())
+    for claim, names in links.claims_of(node_class).items():
+        if not claim.live or _has_lost_its_owner(claim, state):
+            continue
+        pool = stored_pool(claim.pool, state)
+        is_drifting = pool is not None and pool.live and pool.node_class != node_class
+        (users.drifting_claims if is_drifting else users.claims).extend(names)
+        if claim.owner:
+            users.owners.add(claim.owner.name)
+    return users
+
+
+def is_owned_by(claim: ClaimRow, name: str, pool: PoolRow) -> bool:
+    """Whether the garbage collector deletes the claim with this pool."""
+    if claim.owner is None:
+        # A pool without a uid was written by hand, and such claims have only the label.
+        return claim.pool == name and not pool.uid
+    return claim.owner.name == name and (claim.owner.uid == pool.uid or not (claim.owner.uid and pool.uid))
+
+
+def leaves_orphans(deletion: Request) -> bool:
+    """Whether a deletion leaves what the object owns running, as `kubectl delete --cascade=orphan` does."""
+    options = deletion.options or {}
+    return options.get("propagationPolicy") == "Orphan" or options.get("orphanDependents") is True
+
+
+def is_made_by_eks(node_class: Ref) -> bool:
+    """EKS makes the Auto Mode class `default` itself, so no repository holds it."""
+    return node_class == Ref(AUTO_NODE_CLASS, ("", "default"))
+
+
+def is_managed_by_eks(node_class: Ref, labels: Mapping[str, str]) -> bool:
+    return node_class.kind == AUTO_NODE_CLASS and labels.get("app.kubernetes.io/managed-by") == "eks"
+
+
+def _has_lost_its_owner(claim: ClaimRow, state: State) -> bool:
+    """The garbage collector is about to delete such a claim."""
+    if claim.owner is None:
+        return False
+    pool = stored_pool(claim.owner.name, state)
+    if pool is None:
+        return state.is_complete(NODE_POOL)
+    return not (pool.live and is_owned_by(claim, claim.owner.name, pool))

@@ -1,0 +1,264 @@
+"""For each NodePool, the NodeClaims that are not due to be replaced or removed, before and after a change."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from heapq import nlargest
+from typing import Any
+
+from policies.engine import Effect, ObjectId, Prediction, Ref, Request, lazy
+from policies.engine.change import Change, RowChange, Write
+from policies.engine.predictions import NODE_CLAIMS, compare, targets
+from policies.engine.predictor import Predictor
+from policies.engine.text import counted, listed
+from policies.karpenter.kinds import AKS_NODE_CLASS, NODE_CLAIM, NODE_POOL, WATCHED_CLASS_KINDS
+from policies.karpenter.model.drift import ClassEdit, Drift, DriftCause, PoolEdit, PoolSetup
+from policies.karpenter.model.usage import is_owned_by, leaves_orphans
+from policies.karpenter.settings import NodeClassSettings
+from policies.karpenter.tables import (
+    CLAIMS,
+    CLASS_TABLE_OF,
+    POOLS,
+    ClaimGroups,
+    ClaimRow,
+    ClassRow,
+    NodeLinks,
+    PoolRow,
+    stored_class,
+    stored_pool,
+)
+
+_REMOVED = ("spared", "removed")
+_HELD = ("spared", "due to be replaced")
+
+
+class NodeClaimPredictor(Predictor):
+    about = NODE_CLAIMS
+    kinds = (NODE_POOL, NODE_CLAIM, *WATCHED_CLASS_KINDS)
+    needs = (NODE_POOL, NODE_CLAIM)
+    guarded = (NODE_POOL, *WATCHED_CLASS_KINDS)
+
+    def is_moved_by(self, write: Write) -> bool:
+        # Karpenter writes claims all day, and one such write moves one node at most.
+        return write.kind in self.kinds and not (write.kind == NODE_CLAIM and write.request.origin == "admission")
+
+    def is_by_upstream(self, request: Request) -> bool:
+        accounts = self.change.config.settings(NodeClassSettings).controller_accounts
+        return any(fnmatchcase(request.user.username, account) for account in accounts)
+
+    def effects(self) -> Iterator[Effect]:
+        for name in sorted(self._reached_pools()):
+            effect = self._effect_on(name)
+            # A preview speaks of a pool that keeps its nodes only if that pool is written and has some.
+            if effect and (effect.moves or (effect.latest.targets and effect.subject in effect.causes)):
+                yield effect
+
+    def current(self, identity: ObjectId) -> Iterator[Prediction]:
+        pool = stored_pool(identity.name, self.state) if identity == _pool_id(identity.name) else None
+        if pool is None:
+            return
+        setup = PoolSetup(pool, stored_class(pool.node_class, self.state), self.change.budget)
+        staying: list[str] = []
+        due: dict[str, str] = {}
+        for claim, names in self.state.index(NodeLinks).claims_in(identity.name).items():
+            reason = setup.why_due(claim)
+            if reason is None:
+                staying += names
+            else:
+                due |= dict.fromkeys(names, reason)
+        yield _prediction(identity.name, staying, excluded=due, total=len(staying) + len(due), noun="up-to-date node")
+
+    def _reached_pools(self) -> set[str]:
+        change, links = self.change, self.state.index(NodeLinks)
+        names = {each.key[1] for each in change.rows(POOLS)} | self._claim_writes.keys()
+        for ref in self._class_writes:
+            names.update(links.pools_of(ref))
+        if change.exhaustive:
+            names.update(name for _, name in self.state.rows(POOLS))
+        return names
+
+    def _effect_on(self, name: str) -> Effect | None:
+        written = self._pool_writes.get(name)
+        old, new = (written.old, written.new) if written else (stored_pool(name, self.state),) * 2
+        claims = self._unwritten_claims(name)
+        if not (claims or name in self._claim_writes):
+            return None
+        if old is None:
+            return new and self._creation(name, self._setup(new, after=True))
+        before = self._setup(old, after=False)
+        if new is None:
+            return self._deletion(name, before)
+        return self._update(name, self._edit(before, self._setup(new, after=True)), claims)
+
+    def _creation(self, name: str, setup: PoolSetup) -> Effect:
+        """Claims can be older than their pool, after it was deleted with `--cascade=orphan`."""
+        staying = _not_due(setup, self._claims(name, after=True))
+        doubt = "usher cannot see the template that the existing claims were made from"
+        return compare(None, _prediction(name, staying, doubt=doubt), [_pool_id(name)])
+
+    def _deletion(self, name: str, before: PoolSetup) -> Effect:
+        claims = self._claims(name, after=False)
+        keeps_claims = leaves_orphans(self._pool_writes[name].write.request)
+        orphans = {
+            claim: names
+            for claim, names in self._claims(name, after=True).items()
+            if keeps_claims or not is_owned_by(claim, name, before.pool)
+        }
+        note = "they keep running without their pool" if keeps_claims else "at once: the pool is deleted"
+        after = _prediction(name, _not_due(before, orphans), note=note, verbs=_REMOVED)
+        return compare(_prediction(name, _not_due(before, claims)), after, [_pool_id(name)])
+
+    def _update(self, name: str, edit: PoolEdit, unwritten: ClaimGroups) -> Effect:
+        claim_writes = self._claim_writes.get(name, [])
+        claims = self._claims(name, after=True) if claim_writes else unwritten
+        drift = edit.drift(claims)
+        before = _not_due(edit.before, self._claims(name, after=False)) if claim_writes else drift.before
+        surplus = _surplus(edit, claims)
+        # The pods decide which nodes go, so these names only stand for their number.
+        after = set(drift.after).difference(nlargest(surplus, drift.after))
+        had = set(before)
+        moved_claims = [each for each in claim_writes if (each.key[1] in had) != (each.key[1] in after)]
+        deleted = [each.key[1] for each in moved_claims if each.new is None]
+
+        causes = [each.write.id for each in moved_claims]
+        class_ref = edit.after.pool.node_class
+        if class_ref and any(cause.kind != NODE_POOL for cause in drift.by_cause):
+            causes.append(class_ref.id)
+        by_pool = surplus or after - had or any(cause.kind == NODE_POOL for cause in drift.by_cause)
+        if name in self._pool_writes and (by_pool or not causes):
+            causes.append(_pool_id(name))
+
+        doubts, surely_lost = list(drift.doubts), len(drift.certain) + len(drift.near_certain) + len(deleted)
+        if surplus and edit.after.spec.replicas:
+            doubts.append("the pods on the nodes decide which ones are removed")
+        elif surplus:
+            doubts = []
+        note, verbs = self._wording(edit, drift, _removals(edit, surplus, deleted))
+        latest = _prediction(name, after, doubt="; ".join(doubts), surely_lost=surely_lost, note=note, verbs=verbs)
+        return compare(_prediction(name, before), latest, causes)
+
+    def _wording(self, edit: PoolEdit, drift: Drift, removals: str) -> tuple[str, tuple[str, str] | None]:
+        """The note and the verbs, which say how fast the nodes go and why."""
+        if removals and (not drift.by_cause or edit.after.spec.replicas == 0):
+            return f"at once: {removals}", _REMOVED
+        if not drift.by_cause:
+            return "none is replaced", None
+        pace = edit.after.pace(self.state)
+        changes = _changes(list(drift.by_cause), edit.after.pool.node_class)
+        note = f"{pace.clause} ({changes})" if pace.is_held else f"{pace.text}: {changes}"
+        if removals:
+            note += f"; some go at once: {removals}"
+        if drift.outdated:
+            note += f"; of {counted(drift.outdated, 'node')} that drifted earlier, any made from this very content stay"
+        return note, _HELD if pace.is_held else None
+
+    def _setup(self, pool: PoolRow, after: bool) -> PoolSetup:
+        return PoolSetup(pool, self._class(pool.node_class, after), self.change.budget)
+
+    def _edit(self, before: PoolSetup, after: PoolSetup) -> PoolEdit:
+        ref, work = after.pool.node_class, self.change.budget
+        if ref and ref == before.pool.node_class:
+            return PoolEdit(before, after, self._class_edits.get(ref), work)
+        return PoolEdit.of(before, after, self._class(ref, after=False), work)
+
+    def _class(self, ref: Ref | None, after: bool) -> ClassRow | None:
+        written = self._class_writes.get(ref) if ref else None
+        if written is None:
+            return stored_class(ref, self.state)
+        return written.new if after else written.old
+
+    def _unwritten_claims(self, pool: str) -> ClaimGroups:
+        claims = self.state.index(NodeLinks).claims_in(pool)
+        written = {each.key[1] for each in self._claim_writes.get(pool, ())}
+        return {claim: set(names) - written for claim, names in claims.items()} if written else claims
+
+    def _claims(self, pool: str, after: bool) -> ClaimGroups:
+        claims = {claim: list(names) for claim, names in self._unwritten_claims(pool).items() if names}
+        for each in self._claim_writes.get(pool, ()):
+            claim = each.new if after else each.old
+            if claim and claim.pool == pool:
+                claims.setdefault(claim, []).append(each.key[1])
+        return claims
+
+    @lazy
+    def _pool_writes(self) -> dict[str, RowChange[PoolRow]]:
+        return {each.key[1]: each for each in self.change.rows(POOLS)}
+
+    @lazy
+    def _class_writes(self) -> dict[Ref, RowChange[ClassRow]]:
+        return {Ref(kind, each.key): each for kind, table in CLASS_TABLE_OF.items() for each in self.change.rows(table)}
+
+    @lazy
+    def _class_edits(self) -> dict[Ref, ClassEdit]:
+        return {
+            ref: ClassEdit(each.old, each.new, self.change.budget)
+            for ref, each in self._class_writes.items()
+            if each.old and each.new and each.old.live and each.new.live
+        }
+
+    @lazy
+    def _claim_writes(self) -> dict[str, list[RowChange[ClaimRow]]]:
+        """The written claims, by the pools that they belong to before or after."""
+        by_pool: dict[str, list[RowChange[ClaimRow]]] = {}
+        for each in self.change.rows(CLAIMS):
+            for pool in {claim.pool for claim in (each.old, each.new) if claim}:
+                by_pool.setdefault(pool, []).append(each)
+        return by_pool
+
+
+def dependents(change: Change) -> Iterator[ObjectId]:
+    """The findings of a stored pool, claim or class rest only on classes."""
+    links = change.state.index(NodeLinks)
+    for kind, table in CLASS_TABLE_OF.items():
+        for each in change.rows(table):
+            if _usability(each.old) != _usability(each.new):
+                ref = Ref(kind, each.key)
+                yield from map(_pool_id, links.pools_of(ref))
+                yield from (Ref(NODE_CLAIM, ("", name)).id for names in links.claims_of(ref).values() for name in names)
+    if change.writes_of(AKS_NODE_CLASS):
+        yield from (Ref(AKS_NODE_CLASS, key).id for key in change.state.rows(CLASS_TABLE_OF[AKS_NODE_CLASS]))
+
+
+def _usability(node_class: ClassRow | None) -> tuple[bool, str | None] | None:
+    return (node_class.live, node_class.unready) if node_class else None
+
+
+def _pool_id(name: str) -> ObjectId:
+    return Ref(NODE_POOL, ("", name)).id
+
+
+def _prediction(pool: str, claims: Iterable[str], **details: Any) -> Prediction:
+    subject, version = _pool_id(pool), NODE_POOL.api_version()
+    return Prediction(subject=subject, api_version=version, about=NODE_CLAIMS, targets=targets(claims), **details)
+
+
+def _not_due(setup: PoolSetup, claims: ClaimGroups) -> list[str]:
+    return [name for claim, names in claims.items() if setup.why_due(claim) is None for name in names]
+
+
+def _surplus(edit: PoolEdit, claims: ClaimGroups) -> int:
+    """How many claims a static pool deletes because `replicas` falls."""
+    if edit.before.pool.spec_json == edit.after.pool.spec_json:
+        return 0
+    old, new = edit.before.spec.replicas, edit.after.spec.replicas
+    if old is None or new is None or new >= old:
+        return 0
+    return max(0, sum(len(names) for claim, names in claims.items() if claim.live) - new)
+
+
+def _removals(edit: PoolEdit, surplus: int, deleted: Sequence[str]) -> str:
+    clauses = [f"replicas falls to {edit.after.spec.replicas}"] if surplus else []
+    if deleted:
+        clauses.append(f"the change deletes {counted(len(deleted), 'NodeClaim')}")
+    return ", and ".join(clauses)
+
+
+def _changes(causes: Sequence[DriftCause], node_class: Ref | None) -> str:
+    """Such as "nodeClassRef changes", or "tags, role change in EC2NodeClass gpu"."""
+    clauses = []
+    for in_pool, place in ((True, ""), (False, f" in {node_class}")):
+        fields = (cause.field for cause in causes if (cause.kind == NODE_POOL) == in_pool)
+        names = list(dict.fromkeys(field.rpartition(".")[2] for field in fields))
+        if names:
+            is_plural = len(names) > 1 or names[0].endswith("s")
+            clauses.append(f"{listed(names, 3)} {'change' if is_plural else 'changes'}{place}")
+    return ", and ".join(clauses)

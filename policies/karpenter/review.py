@@ -1,0 +1,161 @@
+"""The reviews of NodeClasses, NodePools and NodeClaims, with what several rules derive."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from policies.engine import Block, Object, Ref, Review, Unchecked, lazy
+from policies.engine.views import Document, Json
+from policies.karpenter import explanation
+from policies.karpenter.kinds import WATCHED_CLASS_KINDS
+from policies.karpenter.model import bottlerocket, mime
+from policies.karpenter.model.bottlerocket import NotToml
+from policies.karpenter.model.budgets import ParsedBudget, parse_budgets
+from policies.karpenter.model.drift import ClassEdit, Drift, PoolEdit, PoolSetup
+from policies.karpenter.model.mime import MimeReport
+from policies.karpenter.model.terms import TermList, term_lists
+from policies.karpenter.tables import CLAIMS, CLASS_TABLE_OF, POOLS, ClassRow, NodeLinks, PoolRow, stored_class
+from policies.karpenter.views import AKSNodeClass, AKSSpec, EC2NodeClass, EC2Spec, NodeClaim, NodePool
+
+V_co = TypeVar("V_co", bound=Object, covariant=True)
+User_co = TypeVar("User_co", bound=NodePool | NodeClaim, covariant=True)
+
+_CLASS_KIND_NAMED = {kind.name: kind for kind in WATCHED_CLASS_KINDS}
+_STEPS_PER_MIME_CHARACTER = 8
+
+
+class ClassReview(Review[V_co]):
+    @lazy
+    def ref(self) -> Ref:
+        """The name comes from the object, because a collection delete sends none in the request."""
+        return Ref(_CLASS_KIND_NAMED[self.request.kind], ("", self.obj.metadata.name))
+
+    @property
+    def is_terminating(self) -> bool:
+        return self.obj.metadata.deletion_timestamp is not None
+
+    def row(self, text: Json | None) -> ClassRow | None:
+        return CLASS_TABLE_OF[self.ref.kind].row(text) if text else None
+
+    @lazy
+    def edit(self) -> ClassEdit | None:
+        """What an update changes, if it could replace a node."""
+        old, new = self.row(self.request.old_object), self.row(self.request.object)
+        if old is None or new is None or self.is_terminating:
+            return None
+        edit = ClassEdit(old, new, self.request.budget)
+        return edit if edit.may_replace_nodes else None
+
+    @lazy
+    def drift_by_pool(self) -> dict[str, tuple[PoolSetup, Drift]]:
+        """What an update does to each pool that names the class, and that pool afterwards."""
+        if self.edit is None:
+            return {}
+        links, work, new = self.state.index(NodeLinks), self.request.budget, self.row(self.request.object)
+        drifts = {}
+        for name, pool in sorted(links.pools_of(self.ref).items()):
+            if pool.live and links.claims_in(name):
+                before, after = PoolSetup(pool, self.edit.old, work), PoolSetup(pool, new, work)
+                drifts[name] = after, PoolEdit(before, after, self.edit, work).drift(links.claims_in(name))
+        return drifts
+
+    def explain(self) -> Iterator[Block]:
+        row = self.row(self.request.object or self.request.old_object)
+        return explanation.of_class(self.ref, row, self.state, self.request.verbose)
+
+
+class AKSReview(ClassReview[AKSNodeClass]):
+    @lazy
+    def spec(self) -> AKSSpec:
+        return self.obj.spec or AKSSpec()
+
+
+class EC2Review(ClassReview[EC2NodeClass]):
+    @lazy
+    def spec(self) -> EC2Spec:
+        return self.obj.spec or EC2Spec()
+
+    @lazy
+    def family(self) -> str:
+        return self.spec.family
+
+    @lazy
+    def term_lists(self) -> list[TermList]:
+        return term_lists(self.obj.spec) if self.obj.spec else []
+
+    @lazy
+    def mime(self) -> MimeReport:
+        """It is empty unless the provider reads the user data as MIME."""
+        return self._read_mime(self.spec)
+
+    @lazy
+    def toml(self) -> Document | NotToml | Unchecked:
+        """It is empty unless the provider reads the user data as TOML."""
+        return self._read_toml(self.spec)
+
+    @lazy
+    def old_user_data_was_unreadable(self) -> bool:
+        """A parser stops at the first error, so mending that one can bring others to light."""
+        old = self.old.spec if self.old else None
+        if old is None or old.family != self.family:
+            return False
+        report = self._read_mime(old)
+        return bool(report.wrong_type or report.fatal) or isinstance(self._read_toml(old), NotToml)
+
+    def _read_mime(self, spec: EC2Spec) -> MimeReport:
+        if spec.family not in ("AL2", "AL2023") or not mime.is_mime(spec.user_data):
+            return MimeReport()
+        self.request.budget.spend(len(spec.user_data) * _STEPS_PER_MIME_CHARACTER)
+        return mime.read_mime(spec.user_data)
+
+    def _read_toml(self, spec: EC2Spec) -> Document | NotToml | Unchecked:
+        if spec.family != "Bottlerocket" or not spec.user_data:
+            return {}
+        return bottlerocket.parse_toml(spec.user_data, self.request.budget)
+
+
+class ReferenceReview(Review[User_co]):
+    """The review of an object that refers to a class."""
+
+    @property
+    def path(self) -> str:
+        return "spec.template.spec.nodeClassRef" if isinstance(self.obj, NodePool) else "spec.nodeClassRef"
+
+    @lazy
+    def wanted(self) -> Ref | None:
+        """The class that the object needs. One that is being deleted needs none."""
+        reference = self.obj.reference
+        return reference.target if reference and self.obj.metadata.deletion_timestamp is None else None
+
+
+class PoolReview(ReferenceReview[NodePool]):
+    @lazy
+    def budgets(self) -> list[ParsedBudget]:
+        return parse_budgets(self.obj.spec.disruption.budgets, self.request.budget)
+
+    @lazy
+    def row(self) -> PoolRow | None:
+        return POOLS.row(self.request.object or self.request.old_object or b"{}")
+
+    @lazy
+    def edit(self) -> PoolEdit | None:
+        """What an update changes, if it could replace a node."""
+        old = POOLS.row(self.request.old_object) if self.old and self.request.old_object else None
+        if old is None or self.row is None or not old.live or old.spec_json == self.row.spec_json:
+            return None
+        before, after = self._setup(old), self._setup(self.row)
+        edit = PoolEdit.of(before, after, after.node_class, self.request.budget)
+        return edit if edit.may_replace_nodes else None
+
+    def explain(self) -> Iterator[Block]:
+        if self.row:
+            yield from explanation.of_pool(self.key[1], self._setup(self.row), self.state)
+
+    def _setup(self, pool: PoolRow) -> PoolSetup:
+        return PoolSetup(pool, stored_class(pool.node_class, self.state), self.request.budget)
+
+
+class ClaimReview(ReferenceReview[NodeClaim]):
+    def explain(self) -> Iterator[Block]:
+        row = CLAIMS.row(self.request.object or self.request.old_object or b"{}")
+        if row:
+            yield from explanation.of_claim(row, self.state)

@@ -1,0 +1,1 @@
+"""The rules on NodeClasses, NodePools and NodeClaims."""
