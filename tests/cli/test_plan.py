@@ -162,3 +162,12 @@ def test_users_text_stays_text(plan, write):
 def test_a_bug_in_a_predictor_is_an_error_in_every_output(plan, write):
     path = write("in.yaml", delivery("bug"))
     assert [plan(path, "-o", output).exit_code for output in ("text", "json", "markdown")] == [2, 2, 2]
+
+
+@pytest.mark.parametrize("output", ["text", "json", "markdown"])
+def test_a_broken_file_leaves_the_plan_incomplete_and_says_so(plan, write, output):
+    write("change/broken.yaml", "kind: Delivery\nspec: [")
+    write("change/fine.yaml", delivery("south"))
+    done = plan("change", "-o", output)
+    assert (done.exit_code, "mail" in done.stdout) == (2, True)
+    assert ("broken.yaml" if output == "json" else "incomplete") in done.stdout

@@ -28,6 +28,7 @@ def render(planned: PlanReport) -> str:
         ("Findings on unchanged objects", ("", "Objects", "Rule", "Finding"), list(_dependents(planned))),
     )
     blocks = ["## usher plan", _escaped(" ".join([*planned.summary(), *verdicts]))]
+    blocks += (f"**Error:** {_escaped(error[:500])}" for error in planned.errors[:_UNFOLDED_ROWS])
     for title, columns, rows in tables:
         if rows:
             blocks += [f"### {title}", *_folded(columns, rows, planned.verbose)]

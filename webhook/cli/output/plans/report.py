@@ -39,6 +39,12 @@ class PlanReport:
         self._has_state = has_state
         self._denied = {result.manifest.identity for result in report.results if result.decision.denied}
 
+    @property
+    def errors(self) -> list[str]:
+        """Inputs that could not be read, and bugs. Each leaves the plan incomplete."""
+        bugs = (printable(f"{crash.where} failed with {crash.error!r}") for crash in self.plan.crashes)
+        return [*self.report.input_errors, *bugs]
+
     def is_denied(self, effect: Effect) -> bool:
         """Whether admission would refuse a write that causes it."""
         return not self._denied.isdisjoint(effect.causes)
@@ -66,7 +72,7 @@ class PlanReport:
         """What changes, and what the effects leave out. A change that usher cannot model is never "no change"."""
         plan = self.plan
         if not self._changed:
-            return ["No object changes."]
+            return ["No object changes.", *self._gaps()]
         lines = [f"{counted(self._changed, 'changed object')}, with {counted(len(plan.effects), 'effect')}."]
         if plan.without_effect:
             objects = self._objects(plan.without_effect)
@@ -79,6 +85,8 @@ class PlanReport:
     def _gaps(self) -> Iterator[str]:
         for reason, objects in self.plan.unpredicted.items():
             yield f"Effects of {self._objects(objects)} may be missing: {printable(reason)}."
+        if self.errors:
+            yield f"This plan is incomplete, because of {counted(len(self.errors), 'error')}."
         if self.plan.unpredicted and not self._has_state:
             yield "Give --state or --cluster for a full plan."
 
