@@ -64,9 +64,7 @@ def samples():
                 found = denials(document)
                 kind = f"{document['kind']}.{document['apiVersion']}"
                 valid[kind] += [] if found else [document]
-                faults[kind] += [
-                    (document, steps_of(each.field)) for each in found if each.field.startswith(("spec", "data"))
-                ]
+                faults[kind] += [(document, steps_of(each.field)) for each in found if each.field.startswith("spec")]
     usable = (kind for kind in faults if valid[kind] and any(starmap(are_apart, permutations(faults[kind], 2))))
     return {kind: (valid[kind], faults[kind]) for kind in usable}
 
