@@ -44,12 +44,12 @@ class _Files(NamedTuple):
 
     inputs: dict[Manifest, Location]
     base: dict[Manifest, Location]
-    # Input files that could not be read or built. What the base has there is not being deleted.
-    incomplete: set[Location]
+    # Those of the base whose counterpart could not be read or built. The inputs lack them, but do not delete them.
+    unknown_fate: set[Manifest]
 
     def only(self, wanted: Callable[[Location], bool]) -> "_Files":
         inputs, base = ({each: at for each, at in side.items() if wanted(at)} for side in (self.inputs, self.base))
-        return _Files(inputs, base, self.incomplete)
+        return _Files(inputs, base, self.unknown_fate)
 
 
 class Setup:
@@ -146,8 +146,12 @@ class Setup:
         files = _Files(
             inputs={self._manifest(source): locate_input(file) for source, file in inputs.manifests.items()},
             base={self._manifest(source): locate_base(file) for source, file in base.manifests.items()},
-            incomplete=set(map(locate_input, inputs.incomplete)),
+            unknown_fate=set(),
         )
+        incomplete = set(map(locate_input, inputs.incomplete))
+        for manifest, at in files.base.items():
+            if at in incomplete or self.sources[manifest].release in inputs.unbuilt_releases:
+                files.unknown_fate.add(manifest)
         oddities.note_unjudged(files.inputs, self.engine)
         return files
 
@@ -169,9 +173,7 @@ class Setup:
         before = base | self.state.manifests
         subjects = list(files.inputs)
         kept = {manifest.identity for manifest in subjects}
-        dropped = [
-            each for each in base.values() if not (each.identity in kept or files.base[each] in files.incomplete)
-        ]
+        dropped = [each for each in base.values() if not (each.identity in kept or each in files.unknown_fate)]
         change = Edits(deleted=subjects) if self.options.delete else Edits(subjects, dropped)
         if editor:
             change = _edited(before, change, editor)

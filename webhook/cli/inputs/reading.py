@@ -39,6 +39,8 @@ class Source:
     # For a rendered document: the kustomization, chart or release that built it, and the namespace that this gives it.
     built_by: str | None = None
     namespace: str | None = None
+    # The kind and name of the HelmRelease or Application, if one built it.
+    release: str | None = None
 
     def __init__(self, document: Any, file: str, outline: Callable[[], Outline]) -> None:
         self.document: Document = document

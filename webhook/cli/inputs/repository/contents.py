@@ -36,6 +36,8 @@ class Contents(Struct):
     errors: list[str] = []
     # Files that may hold objects which are missing from `manifests`. Their absence is not a deletion.
     incomplete: set[Path] = set()
+    # Likewise the releases that could not be built, by kind and name.
+    unbuilt_releases: set[str] = set()
 
     def note_omissions(self, verbose: bool, where: str = "") -> None:
         if self.passed_over:

@@ -63,6 +63,8 @@ class Surroundings(Struct):
     charts: Mapping[str, Path]
     # ConfigMaps and Secrets, the nearest first.
     neighbours: Iterable[Document]
+    # The charts that were asked for, also by a release that then turned out to lack its values.
+    used_charts: list[Path] = []
 
     def find(self, path: str, holding: str = "") -> Path | None:
         """A path from the repository's root. usher does not know the root, so it tries the nearest folder first."""
@@ -74,17 +76,28 @@ class Surroundings(Struct):
         chart = next(given, None) or (self.find(path, CHART_FILE) if path else None)
         if chart is None:
             raise NotRenderableError("give a local copy of each chart with --chart NAME=PATH")
+        self.used_charts.append(chart)
         return chart
 
 
-def releases_of(source: Source, surroundings: Surroundings) -> list[Release]:
-    """May raise NotRenderableError."""
+def releases_of(source: Source, surroundings: Surroundings) -> Iterator[Release | NotRenderableError]:
+    """An Application may have several sources, of which some can be built and others cannot."""
     kind = _type_of(source.document)
     if kind == _FLUX:
-        return [_flux_release(Walk().convert(source.document, _HelmRelease), source.namespace, surroundings)]
-    if kind == _ARGO:
-        return list(_argo_releases(Walk().convert(source.document, _Application), surroundings))
-    raise NotRenderableError("usher does not expand an ApplicationSet, so check the folders that it points to")
+        release = Walk().convert(source.document, _HelmRelease)
+        try:
+            yield _flux_release(release, source.namespace, surroundings)
+        except NotRenderableError as error:
+            yield error
+    elif kind == _ARGO:
+        application = Walk().convert(source.document, _Application)
+        for each in application.spec.sources or filter(None, [application.spec.source]):
+            try:
+                yield from _argo_releases(application, each, surroundings)
+            except NotRenderableError as error:
+                yield error
+    else:
+        yield NotRenderableError("usher does not expand an ApplicationSet, so check the folders that it points to")
 
 
 # Flux. This follows helm-controller's api/v2/helmrelease_types.go.
@@ -239,17 +252,16 @@ class _Application(Object):
     spec: _ApplicationSpec = field(default_factory=_ApplicationSpec)
 
 
-def _argo_releases(application: _Application, surroundings: Surroundings) -> Iterator[Release]:
-    """A source that is a plain folder or a kustomization is read where it lies, like any other."""
-    spec = application.spec
-    for source in spec.sources or filter(None, [spec.source]):
-        names = [source.chart, source.path, PurePosixPath(source.path).name]
-        is_local_chart = source.path and surroundings.find(source.path, CHART_FILE)
-        if source.chart or source.helm or is_local_chart or not surroundings.charts.keys().isdisjoint(names):
-            chart = surroundings.chart([*names, application.metadata.name], source.path)
-            yield _argo_release(application, source.helm or _HelmOptions(), chart, surroundings)
-        elif source.path and not surroundings.find(source.path):
-            raise NotRenderableError("its path is in another repository")
+def _argo_releases(application: _Application, source: _ApplicationSource, surroundings: Surroundings) -> list[Release]:
+    """A source that is a plain folder or a kustomization has none. It is read where it lies, like any other folder."""
+    names = [source.chart, source.path, PurePosixPath(source.path).name]
+    is_local_chart = source.path and surroundings.find(source.path, CHART_FILE)
+    if source.chart or source.helm or is_local_chart or not surroundings.charts.keys().isdisjoint(names):
+        chart = surroundings.chart([*names, application.metadata.name], source.path)
+        return [_argo_release(application, source.helm or _HelmOptions(), chart, surroundings)]
+    if source.path and not surroundings.find(source.path):
+        raise NotRenderableError("its path is in another repository")
+    return []
 
 
 def _argo_release(application: _Application, helm: _HelmOptions, chart: Path, surroundings: Surroundings) -> Release:

@@ -71,6 +71,7 @@ class Renderer:
         # The real paths of charts that something builds with values of its own.
         self._used_charts = {os.path.realpath(chart) for chart in charts.values()}
         self._built_releases: list[Release] = []
+        self._failures: list[tuple[str, BuildError]] = []
 
     def render(self, kustomizations: Kustomizations, roots: Sequence[Kustomization], charts: Sequence[Path]) -> None:
         self._build([self._of_kustomization(root, kustomizations) for root in roots])
@@ -86,6 +87,17 @@ class Renderer:
             if description.type != "library" and os.path.realpath(chart) not in self._used_charts
         ]
         self._build_releases(self._build([self._of_chart(release) for release in alone]))
+        # One of those may hold the Applications that build the others, whose defaults then are not deployed.
+        superseded = {
+            name_of(each.chart / CHART_FILE) for each in alone if os.path.realpath(each.chart) in self._used_charts
+        }
+        contents = self._contents
+        contents.manifests = {
+            each: file for each, file in contents.manifests.items() if each.built_by not in superseded
+        }
+        contents.errors += (
+            f"cannot build {title}: {error}" for title, error in self._failures if title not in superseded
+        )
 
     def _of_kustomization(self, root: Kustomization, kustomizations: Kustomizations) -> _Build:
         charts = {chart for each in kustomizations.reached_from(root) for chart in each.charts}
@@ -109,15 +121,14 @@ class Renderer:
         file = self._contents.manifests[source]
         title = f"{title_of_release(source)} ({source.built_by or source.file})"
         surroundings = Surroundings(file, self._given_charts, _Nearest(holders, file, self._contents.manifests))
-        try:
-            releases = releases_of(source, surroundings)
-        except NotRenderableError as error:
-            self._contents.not_rendered[title] = str(error)
-            return
+        releases = list(releases_of(source, surroundings))
+        self._used_charts.update(map(os.path.realpath, surroundings.used_charts))
         for release in releases:
-            self._used_charts.add(os.path.realpath(release.chart))
+            if isinstance(release, NotRenderableError):
+                self._contents.not_rendered[title] = str(release)
+                self._contents.unbuilt_releases.add(title_of_release(source))
             # An Application that manages itself builds itself again.
-            if source.built_by is None or release not in self._built_releases:
+            elif source.built_by is None or release not in self._built_releases:
                 self._built_releases.append(release)
                 yield _Build(title, file, source, partial(build_release, release, self._namespace), release)
 
@@ -130,7 +141,7 @@ class Renderer:
                 try:
                     sources = [self._source(each, build) for each in output.result()]
                 except BuildError as error:
-                    self._contents.errors.append(f"cannot build {build.title}: {error}")
+                    self._failures.append((build.title, error))
                     self._contents.incomplete.add(build.file)
                     continue
                 self._contents.manifests |= dict.fromkeys(sources, build.file)
@@ -146,6 +157,8 @@ class Renderer:
         else:
             source = Source(document, build.place.file, lambda: Outline(build.place.line_of()))
         source.built_by = build.title
+        if build.place.document:
+            source.release = title_of_release(build.place)
         if build.release:
             source.namespace = build.release.namespace
             metadata = document.get("metadata")
