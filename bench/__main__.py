@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import clusters, command_line, latency, plans, reviews
+from bench import clusters, command_line, jobs, latency, plans, reviews, topology
 from bench.harness import OTHER_CORE, Bench
 from sandbox.tools import MissingToolsError
 
@@ -14,6 +14,9 @@ SECTIONS = {
         reviews.stateless,
         reviews.racks,
         reviews.node_events,
+        topology.stalls,
+        topology.patterns,
+        jobs.fit_test,
         clusters.placements,
         latency.under_churn,
         latency.dry_runs,

@@ -127,7 +127,7 @@ class Grading(Struct, dict=True):
     def _ratchet(self) -> Ratchet | None:
         request = self.inspection.request
         is_update = request.operation == "UPDATE" and request.old_object
-        return Ratchet(self.inspection, self.checklists, self.found) if is_update else None
+        return Ratchet(self.inspection, self.checklists, self.found, self.mode) if is_update else None
 
     @lazy
     def _duplicate(self) -> Ref | None:

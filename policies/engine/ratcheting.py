@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -14,6 +14,7 @@ from policies.engine.findings import Problem
 from policies.engine.inspection import Inspection
 from policies.engine.lazy import lazy
 from policies.engine.rules import Found, Rule
+from policies.engine.settings import Mode
 from policies.engine.views import Object
 
 _fingerprint = msgspec.json.Encoder(order="deterministic", enc_hook=repr).encode
@@ -25,14 +26,16 @@ _ABSENT: Any = object()
 class Ratchet:
     """Compares the faults of an update with those of the stored object."""
 
-    def __init__(self, inspection: Inspection, checklists: Iterable[Checklist], found: Found) -> None:
+    def __init__(
+        self, inspection: Inspection, checklists: Iterable[Checklist], found: Found, mode: Callable[[Rule], Mode]
+    ) -> None:
         request = self._request = inspection.request
         # An update that changes nothing shows the stored faults, since rules about a change find nothing in one.
         unchanged = msgspec.structs.replace(
             request, object=request.old_object, too_deep=False, budget=Budget(request.budget.limit)
         )
         old = Inspection(unchanged, inspection.state, inspection.config)
-        stored = old.inspect(checklists)
+        stored = old.inspect(_only_denying(checklist, mode) for checklist in checklists)
         self._stored = _faults(stored)
         self._unfinished = old.unfinished
         serious = _faults([(rule, problem) for rule, problem in stored if rule.default == "deny"])
@@ -64,6 +67,14 @@ class Ratchet:
     def _is_terminating(self) -> bool:
         """No rule may keep a deleted object from losing its finalizers."""
         return decode(self._request.old_object or b"{}", Object)[0].metadata.deletion_timestamp is not None
+
+
+def _only_denying(checklist: Checklist, mode: Callable[[Rule], Mode]) -> Checklist:
+    """A warning needs no forgiving, and the rules that only warn are the costly ones."""
+    groups = (
+        (when, [rule for rule in rules if "deny" in (rule.default, mode(rule))]) for when, rules in checklist.rules
+    )
+    return msgspec.structs.replace(checklist, rules=[(when, rules) for when, rules in groups if rules])
 
 
 def _faults(found: Found) -> Counter[tuple[str, bytes]]:
