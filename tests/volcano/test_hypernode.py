@@ -2,10 +2,11 @@ import pytest
 
 from policies.engine import Grid, Tree
 from policies.engine.budget import Budget
+from policies.engine.config import ConfigError
 from policies.engine.request import FIELD_MANAGER, User
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.tables import NODES
-from tests.support import ENGINE, found, judge, request_for, state_with
+from tests.support import ENGINE, engine_with, found, judge, request_for, state_with
 from tests.volcano.objects import child, hypernode, labelled, named, node, pattern
 
 MACHINES = [node("n1", rack="a"), node("n2", rack="a"), node("n3", rack="b"), node("n4")]
@@ -20,79 +21,103 @@ def alone(*members, **spec):
     return hypernode("x", *members, **spec)
 
 
-@pytest.mark.parametrize(
-    ("subject", "rule", "field"),
-    [
-        (alone(named("n3"), tier=None), "tier", "spec.tier"),
-        (alone(named("n3"), tier=-1), "tier", "spec.tier"),
-        (alone(named("n3"), tierName="t" * 254), "tier-name-length", "spec.tierName"),
-        (alone(), "no-members", "spec.members"),
-        ({**alone(), "spec": None}, "no-members", "spec.members"),
-        (alone(named("n3", "node")), "member-type", f"{FIRST}.type"),
-        (alone({"type": "HyperNode"}), "no-selector", SELECTOR),
-        (alone({"type": "HyperNode", "selector": {}}), "selector-kinds", SELECTOR),
-        (alone(child("Leaf")), "member-name", f"{SELECTOR}.exactMatch.name"),
-        (alone(named("")), "member-name", f"{SELECTOR}.exactMatch.name"),
-        (alone(named("n" * 254)), "member-name", f"{SELECTOR}.exactMatch.name"),
-        (alone(pattern("")), "invalid-pattern", f"{SELECTOR}.regexMatch.pattern"),
-        (alone(pattern("(?!n1)")), "invalid-pattern", f"{SELECTOR}.regexMatch.pattern"),
-        (alone(labelled()), "empty-label-selector", f"{SELECTOR}.labelMatch"),
-        (alone(labelled(rack="a b")), "invalid-label-selector", f"{SELECTOR}.labelMatch.matchLabels[rack]"),
-        (alone(pattern("^leaf", "HyperNode")), "child-selector", f"{SELECTOR}.regexMatch"),
-        (alone(child("x")), "cycle", FIRST),
-        (alone(child("leaf"), tier=2), "second-parent", FIRST),
-        (alone(*(pattern(f"^n{i}$") for i in range(1001))), "too-many-selectors", "spec.members"),
-        (alone(*(labelled(rack=f"r{i}") for i in range(2001))), "too-many-selectors", "spec.members"),
-        (alone(pattern("n" * 100_001)), "too-many-selectors", "spec.members"),
-        (alone(pattern(r"\pL" * 200)), "too-many-selectors", "spec.members"),
-        (alone(*[pattern("n{1000}")] * 300), "too-many-selectors", "spec.members"),
-    ],
-)
+DENIED = {
+    "no tier": (alone(named("n3"), tier=None), "tier", "spec.tier"),
+    "negative tier": (alone(named("n3"), tier=-1), "tier", "spec.tier"),
+    "long tier name": (alone(named("n3"), tierName="t" * 254), "tier-name-length", "spec.tierName"),
+    "no members": (alone(), "no-members", "spec.members"),
+    "no spec": ({**alone(), "spec": None}, "no-members", "spec.members"),
+    "lower-case type": (alone(named("n3", "node")), "member-type", f"{FIRST}.type"),
+    "no selector": (alone({"type": "HyperNode"}), "no-selector", SELECTOR),
+    "empty selector": (alone({"type": "HyperNode", "selector": {}}), "selector-kinds", SELECTOR),
+    "capital in a name": (alone(child("Leaf")), "member-name", f"{SELECTOR}.exactMatch.name"),
+    "empty name": (alone(named("")), "member-name", f"{SELECTOR}.exactMatch.name"),
+    "long name": (alone(named("n" * 254)), "member-name", f"{SELECTOR}.exactMatch.name"),
+    "empty pattern": (alone(pattern("")), "invalid-pattern", f"{SELECTOR}.regexMatch.pattern"),
+    "lookahead": (alone(pattern("(?!n1)")), "invalid-pattern", f"{SELECTOR}.regexMatch.pattern"),
+    "no terms": (alone(labelled()), "empty-label-selector", f"{SELECTOR}.labelMatch"),
+    "space in a value": (
+        alone(labelled(rack="a b")),
+        "invalid-label-selector",
+        f"{SELECTOR}.labelMatch.matchLabels[rack]",
+    ),
+    "pattern for a child": (alone(pattern("^leaf", "HyperNode")), "child-selector", f"{SELECTOR}.regexMatch"),
+    "its own child": (alone(child("x")), "cycle", FIRST),
+    "adopted child": (alone(child("leaf"), tier=2), "second-parent", FIRST),
+    "many patterns": (alone(*(pattern(f"^n{i}$") for i in range(1001))), "too-many-selectors", "spec.members"),
+    "many label selectors": (
+        alone(*(labelled(rack=f"r{i}") for i in range(2001))),
+        "too-many-selectors",
+        "spec.members",
+    ),
+    "long pattern": (alone(pattern("n" * 100_001)), "too-many-selectors", "spec.members"),
+    "many Unicode classes": (alone(pattern(r"\pL" * 200)), "too-many-selectors", "spec.members"),
+    "large program": (alone(*[pattern("n{1000}")] * 300), "too-many-selectors", "spec.members"),
+}
+
+
+@pytest.mark.parametrize(("subject", "rule", "field"), DENIED.values(), ids=DENIED)
 def test_denied(subject, rule, field):
     assert found(judge(subject, CLUSTER)) == [("deny", f"hypernode.{rule}", field)]
 
 
-@pytest.mark.parametrize(
-    ("subject", "rule", "field"),
-    [
-        (alone(child("spine"), tier=2), "tier-order", FIRST),
-        (hypernode("leaf", named("n1"), tier=2), "tier-order", "spec.tier"),
-        (alone(child("n3"), tier=2), "missing-child", FIRST),
-        (alone(named("n3"), named("leaf")), "no-node", SECOND),
-        (alone(labelled(("gpu", "Exists"))), "no-node", FIRST),
-        (alone(named("n3"), pattern("2")), "shared-node", SECOND),
-        (alone(labelled(rack="b"), labelled(("rack", "In", "b"))), "duplicate-member", SECOND),
-        (alone(child("spine"), child("spine"), tier=3), "duplicate-member", SECOND),
-        (alone(named("n3"), tier=0, tierName="rack"), "tier-name-conflict", "spec.tierName"),
-        (alone(child("spine"), pattern("n3"), tier=3), "selector-beside-child", SECOND),
-        (DISCOVERED, "discovered", "metadata.labels[volcano.sh/network-topology-source]"),
-    ],
-)
+WARNED = {
+    "child of the same tier": (alone(child("spine"), tier=2), "tier-order", FIRST),
+    "parent of the same tier": (hypernode("leaf", named("n1"), tier=2), "tier-order", "spec.tier"),
+    "Node named as a child": (alone(child("n3"), tier=2), "missing-child", FIRST),
+    "HyperNode named as a Node": (alone(named("n3"), named("leaf")), "no-node", SECOND),
+    "label on no Node": (alone(labelled(("gpu", "Exists"))), "no-node", FIRST),
+    "Node of another leaf": (alone(named("n3"), pattern("2")), "shared-node", SECOND),
+    "same labels twice": (alone(labelled(rack="b"), labelled(("rack", "In", "b"))), "duplicate-member", SECOND),
+    "same child twice": (alone(child("spine"), child("spine"), tier=3), "duplicate-member", SECOND),
+    "tier name of another tier": (alone(named("n3"), tier=0, tierName="rack"), "tier-name-conflict", "spec.tierName"),
+    "pattern beside a child": (alone(child("spine"), pattern("n3"), tier=3), "selector-beside-child", SECOND),
+    "discovery's label": (DISCOVERED, "discovered", "metadata.labels[volcano.sh/network-topology-source]"),
+}
+
+
+@pytest.mark.parametrize(("subject", "rule", "field"), WARNED.values(), ids=WARNED)
 def test_warned(subject, rule, field):
     assert found(judge(subject, CLUSTER)) == [("warn", f"hypernode.{rule}", field)]
 
 
-@pytest.mark.parametrize(
-    "subject",
-    [
-        alone(named("n3"), tier=0, tierName="t" * 253),
-        alone(named("n3"), pattern("n3"), pattern("[(]|n4"), tierName="rack"),
-        alone(child("spine"), named("n3"), tier=3),
-        alone(pattern("|".join(f"^n{i}$" for i in range(3, 3000)))),
-        hypernode("leaf", named("n1"), tier=0, tierName="rack"),
-        SPINE,
-    ],
-)
+VALID = {
+    "tier 0 and the longest tier name": alone(named("n3"), tier=0, tierName="t" * 253),
+    "overlapping members": alone(named("n3"), pattern("n3"), pattern("[(]|n4"), tierName="rack"),
+    "exact name beside a child": alone(child("spine"), named("n3"), tier=3),
+    "thousands of alternatives": alone(pattern("|".join(f"^n{i}$" for i in range(3, 3000)))),
+    "renumbered tier": hypernode("leaf", named("n1"), tier=0, tierName="rack"),
+    "unchanged spine": SPINE,
+}
+
+
+@pytest.mark.parametrize("subject", VALID.values(), ids=VALID)
 def test_near_misses_pass(subject):
     assert found(judge(subject, CLUSTER)) == []
 
 
-@pytest.mark.parametrize("fault", [{"type": "Node"}, labelled(), child("leaf"), child("x"), pattern("(")])
+OLD_FAULTS = {
+    "no selector": {"type": "Node"},
+    "no terms": labelled(),
+    "second parent": child("leaf"),
+    "cycle": child("x"),
+    "bad pattern": pattern("("),
+}
+
+
+@pytest.mark.parametrize("fault", OLD_FAULTS.values(), ids=OLD_FAULTS)
 def test_an_old_fault_may_move(fault):
     assert judge(alone(named("n3"), fault, tier=2), CLUSTER, old=alone(fault, tier=2)).verdict == "warn"
 
 
-@pytest.mark.parametrize(("old", "added"), [({"type": "Node"},) * 2, (labelled(),) * 2, (pattern("("), pattern("["))])
+SECOND_FAULTS = {
+    "no selector": ({"type": "Node"},) * 2,
+    "no terms": (labelled(),) * 2,
+    "bad pattern": (pattern("("), pattern("[")),
+}
+
+
+@pytest.mark.parametrize(("old", "added"), SECOND_FAULTS.values(), ids=SECOND_FAULTS)
 def test_a_second_fault_of_the_same_kind_is_denied(old, added):
     assert judge(alone(old, added), CLUSTER, old=alone(old)).denied
 
@@ -126,6 +151,37 @@ def test_the_controller_may_write_in_any_order_but_never_a_cycle(username, is_co
     assert verdict(alone(child("x"))) == "deny"
 
 
+def test_the_accounts_of_the_controller_are_a_setting():
+    engine = engine_with({"families": {"hypernode": {"controllerAccounts": ["batch:vc-*"]}}})
+
+    def verdict(account):
+        user = User(username=f"system:serviceaccount:{account}")
+        request = request_for(LEAF, operation="DELETE", engine=engine, user=user)
+        return engine.validate(request, state_with(CLUSTER, engine)).verdict
+
+    assert [verdict(each) for each in ("batch:vc-1", "tenant:vc-1", "batch:my-controllers")] == ["warn", "deny", "deny"]
+    with pytest.raises(ConfigError, match="namespace:name"):
+        engine_with({"families": {"hypernode": {"controllerAccounts": ["volcano-controllers"]}}})
+
+
+def _discovered(document, source="label"):
+    return document | {"metadata": document["metadata"] | {"labels": {"volcano.sh/network-topology-source": source}}}
+
+
+@pytest.mark.parametrize("source", ["label", "ufm"])
+def test_deleting_a_discovered_child_warns_and_points_at_what_discovery_reads(source):
+    decision = judge(_discovered(LEAF, source), [*MACHINES, _discovered(SPINE, source)], delete=True)
+    assert found(decision) == [("warn", "hypernode.in-use", "metadata.name")]
+    message = decision.findings[0].message
+    assert ("ConfigMap" in message, "labels" in message, "parent" in message) == (True, source == "label", False)
+
+
+def test_nobody_is_advised_to_delete_a_parent_that_discovery_would_make_again():
+    decision = judge(LEAF, [*MACHINES, _discovered(SPINE)], delete=True)
+    assert (decision.verdict, "delete the parent" in decision.findings[0].message) == ("deny", False)
+    assert found(judge(LEAF, [*MACHINES, _discovered(hypernode("spine", named("n3"), tier=2))], delete=True)) == []
+
+
 def test_the_audit_has_no_writer_to_warn():
     assert found(ENGINE.validate(request_for(DISCOVERED, origin="audit"), state_with(CLUSTER))) == []
 
@@ -156,8 +212,10 @@ def status_patch(state, written=SPINE, count=1, **fields):
     return result.patch
 
 
-@pytest.mark.parametrize("cached", [[SPINE], [], [hypernode("spine", named("n3"))]])
-@pytest.mark.parametrize("written", [SPINE, hypernode("spine", named("n4"))])
+@pytest.mark.parametrize(
+    "cached", [[SPINE], [], [hypernode("spine", named("n3"))]], ids=["cached", "uncached", "stale"]
+)
+@pytest.mark.parametrize("written", [SPINE, hypernode("spine", named("n4"))], ids=["same spec", "other spec"])
 def test_a_status_write_gets_the_count_of_the_stored_spec(cached, written):
     patch = status_patch(state_with([*MACHINES, LEAF, *cached]), written)
     assert patch == [{"op": "add", "path": "/status/nodeCount", "value": 2}]
@@ -168,7 +226,7 @@ def test_a_true_count_and_our_own_write_are_left_alone():
     assert status_patch(state_with(CLUSTER), options={"fieldManager": FIELD_MANAGER}) == []
 
 
-@pytest.mark.parametrize("kind", [NODE, HYPERNODE])
+@pytest.mark.parametrize("kind", [NODE, HYPERNODE], ids=["Nodes", "HyperNodes"])
 def test_the_count_is_left_alone_on_a_cache_that_is_not_current(kind):
     stale, incomplete = state_with(CLUSTER), state_with(CLUSTER)
     stale.stale.add(kind)

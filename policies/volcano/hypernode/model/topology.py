@@ -6,13 +6,10 @@ It follows the tree that Volcano builds in `pkg/scheduler/api/hyper_node_info.go
 from collections.abc import Callable, Iterable, Mapping
 
 from policies.engine import Index, Key, State
-from policies.volcano.hypernode.kinds import HYPERNODE, NODE, hypernode_ref
 from policies.volcano.hypernode.model.membership import Membership, Vertex
 from policies.volcano.hypernode.model.selector_index import discard
 from policies.volcano.hypernode.tables import HYPERNODES, NODES, HyperNodeRow, Labels
 from policies.volcano.hypernode.views import Spec
-
-__all__ = ["HYPERNODE", "HYPERNODES", "NODE", "NODES", "HyperNodeRow", "Topology", "Vertex", "hypernode_ref"]
 
 
 class Topology(Index):
