@@ -6,7 +6,7 @@ from typing import NamedTuple
 from policies.engine.decoding import Mistyped
 
 
-class Fault(NamedTuple):
+class DefinitionFault(NamedTuple):
     field: str
     message: str
 
@@ -17,10 +17,10 @@ class Fault(NamedTuple):
 class DefinitionError(ValueError):
     """Every fault, each with the index of its document."""
 
-    def __init__(self, faults: Iterable[tuple[int, Fault]]) -> None:
+    def __init__(self, faults: Iterable[tuple[int, DefinitionFault]]) -> None:
         self.faults = list(faults)
         super().__init__("\n".join(str(fault) for _, fault in self.faults))
 
 
-def mistyped_fault(bad: Mistyped) -> Fault:
-    return Fault(bad.field, f"must be {bad.expected}, not {bad.found}")
+def mistyped_fault(bad: Mistyped) -> DefinitionFault:
+    return DefinitionFault(bad.field, f"must be {bad.expected}, not {bad.found}")

@@ -20,7 +20,7 @@ def hashable(value: Any) -> Hashable:
 
 
 def fit_for_cel(value: Any) -> Any:
-    """Go reads a huge integer as a float. The library would cut a string at NUL, so a noncharacter stands in."""
+    """Go reads a huge integer as a float. The CEL package would cut a string at NUL, so a noncharacter stands in."""
     if isinstance(value, dict):
         return {fit_for_cel(key): fit_for_cel(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -32,7 +32,7 @@ def fit_for_cel(value: Any) -> Any:
 
 @lru_cache(maxsize=512)
 def compiled_pattern(pattern: str) -> Any:
-    """The pattern for RE2, or None if it is none."""
+    """The pattern for RE2, or None if it is not valid."""
     import re2
 
     options = re2.Options()

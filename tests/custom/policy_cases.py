@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from tests.custom.function_cases import FAILING, TRUE
+
 API_VERSION = "admissionregistration.k8s.io/v1"
 
 
@@ -48,10 +50,38 @@ class Case(NamedTuple):
     delete: bool = False
     # If given, the API server's message holds it too.
     message: str = ""
+    # The binding's, if it has one.
+    param_ref: dict | None = None
 
 
-def _namespace(name):
-    return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+def namespace(name, labels=None, **metadata):
+    return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": labels or {}, **metadata}}
+
+
+# What the cluster holds in every case.
+NAMESPACES = [namespace("default"), namespace("shop", {"stage": "prod"}, annotations={"owner": "web"})]
+PARAMETERS = [
+    config_map({"limits": "yes"}, "loose", most="9"),
+    config_map({"limits": "yes"}, "strict", most="0"),
+    config_map(name="loose", namespace="shop", most="0"),
+]
+CONFIG_MAP_KIND = {"apiVersion": "v1", "kind": "ConfigMap"}
+
+
+def limited(**spec):
+    check = {
+        "expression": "int(object.data.a) <= int(params.data.most)",
+        "messageExpression": "string(params.metadata.name)",
+    }
+    return policy(check, paramKind=CONFIG_MAP_KIND, **spec)
+
+
+def _reference(action="Deny", **fields):
+    return {"parameterNotFoundAction": action, **fields}
+
+
+def _annotating(expression, **spec):
+    return policy(auditAnnotations=[{"key": "note", "valueExpression": expression}], **spec)
 
 
 def _in_namespaces(operator, *names):
@@ -64,7 +94,9 @@ def _worded(expression):
 
 
 _GOLD = {"objectSelector": {"matchLabels": {"tier": "gold"}}}
-_NAMESPACES = [rule("namespaces")]
+_NAMESPACE_RULES = [rule("namespaces")]
+PROD = {"namespaceSelector": {"matchLabels": {"stage": "prod"}}}
+_IN_SHOP = config_map(namespace="shop", a="1")
 _ERROR = "object.data.absent == '1'"
 _IMMUTABLE = policy("object.data == oldObject.data", rules=[rule(operations="UPDATE")])
 
@@ -85,7 +117,7 @@ CASES = {
     "namespaced scope": Case(policy("false", rules=[rule(scope="Namespaced")]), True),
     "cluster scope": Case(policy("false", rules=[rule(scope="Cluster")]), False),
     "a namespace is of the cluster": Case(
-        policy("false", rules=[rule("namespaces", scope="Cluster")]), True, _namespace("team")
+        policy("false", rules=[rule("namespaces", scope="Cluster")]), True, namespace("team")
     ),
     "selected": Case(policy("false", match=_GOLD), True, config_map({"tier": "gold"})),
     "not selected": Case(policy("false", match=_GOLD), False),
@@ -93,10 +125,10 @@ CASES = {
     "in the namespace": Case(policy("false", match=_in_namespaces("In", "default")), True),
     "not in the namespace": Case(policy("false", match=_in_namespaces("NotIn", "default")), False),
     "a namespace by its name": Case(
-        policy("false", rules=_NAMESPACES, match=_in_namespaces("In", "team")), True, _namespace("team")
+        policy("false", rules=_NAMESPACE_RULES, match=_in_namespaces("In", "team")), True, namespace("team")
     ),
     "another namespace": Case(
-        policy("false", rules=_NAMESPACES, match=_in_namespaces("In", "team")), False, _namespace("other")
+        policy("false", rules=_NAMESPACE_RULES, match=_in_namespaces("In", "team")), False, namespace("other")
     ),
     "condition holds": Case(policy("false", matchConditions=named(a="has(object.data.a)")), True),
     "condition fails": Case(policy("false", matchConditions=named(a="true", b="has(object.data.b)")), False),
@@ -163,4 +195,65 @@ CASES = {
     ),
     "mixed numbers": Case(policy("size(object.data) < 3.5"), False),
     "text after a NUL": Case(policy("!object.data.a.contains('secret')"), True, config_map(a="\0secret")),
+    "a variable is present": Case(
+        policy("has(variables.a) && has(variables.a.b)", variables=named(a="{'b': 1}")), False
+    ),
+    "a null variable is present": Case(policy("has(variables.a)", variables=named(a="oldObject")), False),
+    "presence evaluates a variable": Case(policy("has(variables.bad)", variables=named(bad=_ERROR)), True),
+    "a variable as an optional": Case(policy("variables.?a.orValue(0) == 1", variables=named(a="1")), False),
+    "a namespace's label selects": Case(policy("false", match=PROD), True, _IN_SHOP),
+    "a namespace lacks the label": Case(policy("false", match=PROD), False),
+    "a namespace by its own label": Case(
+        policy("false", rules=_NAMESPACE_RULES, match=PROD), True, namespace("team", {"stage": "prod"})
+    ),
+    "a namespace without the label": Case(
+        policy("false", rules=_NAMESPACE_RULES, match=PROD), False, namespace("team")
+    ),
+    "namespaceObject": Case(
+        policy(
+            "namespaceObject.metadata.labels == {'stage': 'prod', 'kubernetes.io/metadata.name': 'shop'}",
+            "namespaceObject.metadata.annotations.owner == 'web' && namespaceObject.metadata.name == 'shop'",
+            "namespaceObject.status.phase == 'Active' && namespaceObject.spec.finalizers == ['kubernetes']",
+        ),
+        False,
+        _IN_SHOP,
+    ),
+    "a namespace has no annotations": Case(policy("has(namespaceObject.metadata.annotations)"), True),
+    "a namespace has no namespaceObject": Case(
+        policy("namespaceObject == null", rules=_NAMESPACE_RULES), False, namespace("team")
+    ),
+    "within a parameter": Case(limited(), False, param_ref=_reference(name="loose")),
+    "past a parameter": Case(limited(), True, message="strict", param_ref=_reference(name="strict")),
+    "the parameter of the object's namespace": Case(limited(), True, _IN_SHOP, param_ref=_reference(name="loose")),
+    "a parameter of a named namespace": Case(
+        limited(), False, _IN_SHOP, param_ref=_reference(name="loose", namespace="default")
+    ),
+    "every selected parameter counts": Case(
+        limited(), True, message="strict", param_ref=_reference(selector={"matchLabels": {"limits": "yes"}})
+    ),
+    "an empty selector takes all": Case(limited(), True, _IN_SHOP, message="loose", param_ref=_reference(selector={})),
+    "none is selected": Case(limited(), True, param_ref=_reference(selector={"matchLabels": {"limits": "no"}})),
+    "no parameter denies": Case(limited(), True, param_ref=_reference(name="absent")),
+    "no parameter allows": Case(limited(), False, param_ref=_reference("Allow", name="absent")),
+    "no parameter, ignored": Case(limited(failurePolicy="Ignore"), False, param_ref=_reference(name="absent")),
+    "a missing parameter comes before conditions": Case(
+        limited(matchConditions=named(never="false")), True, param_ref=_reference(name="absent")
+    ),
+    "a condition reads the parameter": Case(
+        limited(matchConditions=named(a="params.data.most != '0'")), False, param_ref=_reference(name="strict")
+    ),
+    "a binding without a reference": Case(policy("params == null && !has(params.a)", paramKind=CONFIG_MAP_KIND), False),
+    "a reference without a kind": Case(policy("true"), False, param_ref=_reference(name="absent")),
+    "no namespace to look in": Case(
+        policy("true", rules=_NAMESPACE_RULES, paramKind=CONFIG_MAP_KIND),
+        True,
+        namespace("team"),
+        param_ref=_reference("Deny", name="loose"),
+    ),
+    "only an annotation": Case(_annotating("'a is ' + string(object.data.a)"), False),
+    "a null annotation": Case(_annotating("null"), False),
+    "an annotation errs": Case(_annotating("string(object.data.absent)"), True),
+    "an annotation errs, ignored": Case(_annotating("string(object.data.absent)", failurePolicy="Ignore"), False),
+    **{name: Case(policy(expression), False) for name, expression in TRUE.items()},
+    **{name: Case(policy(f"({expression}) == ({expression})"), True) for name, expression in FAILING.items()},
 }

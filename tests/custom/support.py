@@ -3,11 +3,12 @@ import time
 from policies.builtin import FAMILIES
 from policies.custom.admission import policy_family
 from policies.custom.crds import Crds
+from tests.custom.policy_cases import NAMESPACES, PARAMETERS, binding
 from tests.support import engine_with, judge, request_for
 
 
 def policy_engine(*documents, config=None, families=FAMILIES, clock=time.thread_time):
-    return engine_with(config, [*families, policy_family(documents, clock)])
+    return engine_with(config, [*families, policy_family(documents, clock, families)])
 
 
 def decide(engine, document, **options):
@@ -18,7 +19,8 @@ def decide(engine, document, **options):
 
 
 def judge_policy_case(case):
-    return judge(case.object, old=case.old, delete=case.delete, engine=policy_engine(case.policy))
+    engine = policy_engine(case.policy, binding("Deny", paramRef=case.param_ref))
+    return judge(case.object, [*NAMESPACES, *PARAMETERS], case.old, case.delete, engine=engine)
 
 
 def schema_engine(*definitions, clock=time.thread_time):

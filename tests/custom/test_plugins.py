@@ -77,7 +77,7 @@ def family_source(name="mine", rule="mine.rule", declare="deny"):
         ("FAMILY = []", "not a list"),
         (family_source("fleet", "fleet.rule"), "taken by usher"),
         (family_source("policy", "policy.rule"), "taken by usher"),
-        (family_source("fleet.mine", "fleet.mine.rule"), "no family name"),
+        (family_source("fleet.mine", "fleet.mine.rule"), "not a valid family name"),
         (family_source(rule="mineral.rule"), 'must start with "mine."'),
         (family_source(rule="other.fill", declare="mutation"), 'must start with "mine."'),
     ],

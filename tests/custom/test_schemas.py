@@ -78,7 +78,7 @@ TIMES = {"type": "object", "additionalProperties": {"type": "string", "format": 
 @pytest.mark.parametrize(
     ("schema", "value", "rule"),
     [
-        (ruled("isURL(self)"), "a", "validation"),
+        (ruled("isUnheardOf(self)"), "a", "validation"),
         (ruled("self > duration('1h')", format="duration"), "2 weeks", "validation"),
         (ruled("self.all(a, self.all(b, true))", type="array"), list(range(200)), "validation"),
         (

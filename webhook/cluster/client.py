@@ -40,7 +40,7 @@ class Client:
         self.opened = time.monotonic()
         # Left to itself, aiohttp would read ~/.netrc, and NO_PROXY in another way than kubectl.
         settings.trust_env = False
-        settings.proxy = _usable(settings.proxy or proxy_for(settings.host, os.environ))
+        settings.proxy = _usable(settings.proxy or proxy_for(settings.host or "", os.environ))
         # Python 3.13 asks more of a certificate than Go does, such as an Authority Key Identifier.
         settings.disable_strict_ssl_verification = True
         self._settings: Any = settings

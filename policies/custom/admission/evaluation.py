@@ -1,164 +1,234 @@
-"""One policy on one request."""
+"""One run of a policy on one request.
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+It follows k8s.io/apiserver/pkg/admission/plugin/policy/validating/validator.go, and adds one thing: what usher does
+not know, or only assumes, leads to "not checked" and never to a denial.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from policies.custom.admission.documents import BindingSpec, PolicySpec
-from policies.custom.admission.expressions import Check, Compiled, Expression
-from policies.custom.admission.inputs import object_value, request_value
-from policies.custom.admission.matching import UNKNOWN_NAMESPACE, Attributes, match
-from policies.custom.admission.target import target_of
-from policies.custom.cel.runtime import Meter, Scope
+from policies.custom.admission.bindings import BindingError, Run
+from policies.custom.admission.expressions import Check, Expression
+from policies.custom.admission.facts import worth_reading
+from policies.custom.admission.inputs import manifest_value, object_value, request_value
+from policies.custom.admission.matching import Attributes
+from policies.custom.admission.namespaces import Namespace, NamespaceUnknown, find_namespace, namespace_ref
+from policies.custom.admission.parameters import Parameter
+from policies.custom.cel.errors import EvaluationError, MissingKeyError, UnsupportedError
+from policies.custom.cel.runtime import Scope
 from policies.custom.cel.source import Read
-from policies.engine import Object, Problem, Review, Unchecked, lazy
+from policies.custom.unknowns import PARTIAL_OBJECT, is_partial, placeholder_read_by
+from policies.custom.values import fit_for_cel
+from policies.engine import Problem, Ref, Unchecked, lazy
+from policies.engine.findings import Ratcheting
+from policies.engine.phrasing import effect_as_json
 from policies.engine.text import did_you_mean
 
-# Of CPU, for all the loops of one policy in one review. Every other review waits for this long.
-LOOP_SECONDS = 0.25
-_ADMISSION_ONLY = frozenset(Read("request", field) for field in ("userInfo", "options", ""))
+if TYPE_CHECKING:
+    from policies.custom.admission.review import UserPolicyReview
 
 Outcome = Problem | Unchecked
 
-
-class UserPolicy(NamedTuple):
-    spec: PolicySpec
-    compiled: Compiled
-    bindings: Sequence[BindingSpec]
-    clock: Callable[[], float]
-
-    @property
-    def denies(self) -> bool:
-        return not self.bindings or any("Deny" in binding.validation_actions for binding in self.bindings)
-
-
-class PolicyReview(Review[Object]):
-    """Each policy has a subclass that sets `policy`."""
-
-    policy: UserPolicy
-
-    @lazy
-    def _evaluations(self) -> list["Evaluation"]:
-        operations = ("CREATE", "UPDATE") if self.request.origin == "audit" else (self.request.operation,)
-        return [Evaluation(self, operation) for operation in operations]
-
-    def applies(self) -> bool:
-        return any(evaluation.matched is not False for evaluation in self._evaluations)
-
-    def outcomes(self) -> Iterator[Outcome]:
-        if len(self._evaluations) == 1:
-            yield from (outcome for _, outcome in self._evaluations[0].outcomes())
-            return
-        # The audit cannot know how an object came to be. A fault of the object itself, and not of one way
-        # to write it, is one for which it could be neither created nor written again as it is.
-        if any(evaluation.matched is False for evaluation in self._evaluations):
-            yield Unchecked("it judges only a CREATE or only an UPDATE, and a stored object is neither")
-            return
-        created, rewritten = (dict(evaluation.outcomes()) for evaluation in self._evaluations)
-        for check, outcome in created.items():
-            if check in rewritten:
-                yield rewritten[check] if isinstance(rewritten[check], Unchecked) else outcome
+_ADMISSION_ONLY = frozenset(Read("request", field) for field in ("userInfo", "options", ""))
+# What is not part of the object, and so cannot be a fault that was stored with it.
+_ABOUT_THE_WRITE = _ADMISSION_ONLY | {Read("request", "operation"), Read("request", "dryRun")}
+_LONGEST_ANNOTATION = 10 * 1024
+_NO_CHECK = ""
 
 
 class Evaluation:
-    def __init__(self, review: PolicyReview, operation: str) -> None:
+    def __init__(self, review: "UserPolicyReview", attributes: Attributes, run: Run) -> None:
         self._review = review
-        self._policy = policy = review.policy
-        labels = [view.metadata.labels for view in (review.obj, review.old) if view is not None]
-        self._attributes = Attributes(review.request, operation, target_of(review.request), labels)
-        self.matched = match(policy.spec.match_constraints, self._attributes)
-        self._warn_only = False
-        if self.matched is not False and policy.bindings:
-            self._bind()
+        self._compiled = review.policy.compiled
+        self._attributes = attributes
+        self._run = run
+        self._parameter = run.parameter if isinstance(run.parameter, Parameter) else None
+        self._scopes: dict[tuple[bool, bool], Scope] = {}
+        # The keys and values of the audit annotations, once `outcomes` has run.
+        self.annotations: list[tuple[str, str]] = []
 
-    def _bind(self) -> None:
-        matches = [(match(binding.match_resources, self._attributes), binding) for binding in self._policy.bindings]
-        actions = {action for found, binding in matches if found is True for action in binding.validation_actions}
-        if not actions:
-            self.matched = next((found for found, _ in matches if found is not False), False)
-        # Where no binding denies, the rule's default says so, and the configuration can change that.
-        self._warn_only = self._policy.denies and "Deny" not in actions
-
-    def outcomes(self) -> Iterator[tuple[Check | None, Outcome]]:
-        if isinstance(self.matched, Unchecked):
-            yield None, self.matched
+    def outcomes(self) -> Iterator[tuple[object, Outcome]]:
+        """Each with what identifies it: the check and the parameter."""
+        doubt = self._run.doubt
+        if doubt and not isinstance(doubt, NamespaceUnknown):
+            yield _NO_CHECK, doubt
             return
-        conditions = [(check, self._test(check)) for check in self._policy.compiled.conditions]
+        for label, outcome in self._outcomes():
+            # Whether the policy applies does not matter to an object that passes it.
+            yield (label, self._parameter and self._parameter.id), doubt or outcome
+
+    def _outcomes(self) -> Iterator[tuple[str, Outcome]]:
+        if isinstance(error := self._run.parameter, BindingError):
+            yield _NO_CHECK, self._binding_failure(error)
+            return
+        conditions = [(check, self._value_of(check)) for check in self._compiled.conditions]
         if any(result is False for _, result in conditions):
             return
         undecided = [(check, result) for check, result in conditions if result is not True]
-        # A condition that is unknown may be false, and then an error in another would not count.
-        undecided.sort(key=lambda pair: not isinstance(pair[1], Unchecked))
-        results = undecided[:1] or ((check, self._test(check)) for check in self._policy.compiled.validations)
-        for check, result in results:
-            if result is False:
-                yield check, self._problem(check, self._message(check))
-            elif isinstance(result, Exception):
-                yield check, self._failure(check, result)
-            elif isinstance(result, Unchecked):
-                yield check, result
+        if undecided:
+            # A condition that is unknown may be false, and then an error in another would not count.
+            check, result = min(undecided, key=lambda pair: not isinstance(pair[1], Unchecked))
+            yield check.label, self._outcome(check, result)
+            return
+        for check in self._compiled.validations:
+            if (result := self._value_of(check)) is not True:
+                yield check.label, self._outcome(check, result)
+        for key, check in self._compiled.annotations.items():
+            result = self._value_of(check)
+            if isinstance(result, EvaluationError):
+                yield check.label, self._outcome(check, result)
+            elif isinstance(result, str) and result.strip() and not self._run.doubt:
+                self.annotations.append((key, result.strip()[:_LONGEST_ANNOTATION]))
 
-    def _test(self, check: Check) -> bool | Unchecked | Exception:
+    def _value_of(self, check: Check) -> object:
+        """The result of the expression, or else an Unchecked or an EvaluationError."""
         if unknown := self._unknown_input(check.expression):
             return unknown
         try:
-            return bool(self._scope.evaluate(check.expression.program))
-        except Exception as error:
-            lacks_namespace = self._attributes.target.namespace is None and 'no such key "namespace"' in str(error)
-            return UNKNOWN_NAMESPACE if lacks_namespace else error
+            return self._scope_for(check.expression).evaluate(check.expression.program)
+        except UnsupportedError as error:
+            return Unchecked(f"{check.label} could not be evaluated: {error}")
+        except EvaluationError as error:
+            return error
 
     def _unknown_input(self, expression: Expression) -> Unchecked | None:
-        if self._review.request.origin != "admission" and not expression.reads.isdisjoint(_ADMISSION_ONLY):
+        review, attributes = self._review, self._attributes
+        request = review.request
+        if request.origin != "admission" and not expression.reads.isdisjoint(_ADMISSION_ONLY):
             return Unchecked("it reads request.userInfo or request.options, which only admission knows")
-        if self._attributes.target.namespace is None and Read("request", "namespace") in expression.reads:
-            return UNKNOWN_NAMESPACE
+        if attributes.target.namespace is None and expression.reads_namespace:
+            return attributes.namespace_doubt
+        if is_partial(review) or (expression.uses("oldObject") and not request.old_is_whole):
+            return PARTIAL_OBJECT
+        if expression.uses("namespaceObject") and isinstance(self._namespace, Unchecked):
+            return attributes.namespace_doubt or self._namespace
+        if expression.uses("params") and isinstance(self._run.parameter, Unchecked):
+            return self._run.parameter
+        if expression.uses("params") and self._parameter and not self._parameter.stored.whole:
+            return Unchecked(f"the snapshot holds only a part of {self._parameter.id}; give it with --policy")
+        return self._unknown_prediction(expression)
+
+    def _unknown_prediction(self, expression: Expression) -> Unchecked | None:
+        review = self._review
         for name in expression.facts:
-            if name not in (known := self._review.known_facts):
-                hint = did_you_mean(name, known) or ": it has no such fact, or the cluster's state is missing"
+            if name not in review.known_facts:
+                hint = did_you_mean(name, review.known_facts) or ": it has no such fact, or the state is missing"
                 return Unchecked(f"facts.{name} is not known for this object{hint}")
-        return None
+        if not expression.uses("effects"):
+            return None
+        if review.request.origin == "audit":
+            return Unchecked("it reads effects, which only a write has")
+        gaps = review.effect_gaps
+        return Unchecked(f"the effects are not all known: {gaps[0].reason}") if gaps else None
 
     @lazy
-    def _facts(self) -> dict[str, Any]:
-        names = [read.field for read in self._policy.compiled.reads if read.variable == "facts"]
-        known = self._review.known_facts if names else {}
-        # By way of JSON, since CEL takes no tuple.
-        facts: dict[str, Any] = msgspec.json.decode(msgspec.json.encode({n: known[n] for n in names if n in known}))
-        return facts
+    def _namespace(self) -> Namespace | NamespaceUnknown | None:
+        name = self._attributes.target.namespace
+        return find_namespace(self._review.state, name) if name else None
 
     @lazy
-    def _scope(self) -> Scope:
-        request, attributes, uses = self._review.request, self._attributes, self._policy.compiled.uses
+    def _values(self) -> dict[str, Any]:
+        request, attributes, uses = self._review.request, self._attributes, self._compiled.uses
         old = request.old_object if attributes.operation == request.operation else request.object
-        values = {
+        parameter = self._parameter if uses("params") else None
+        namespace = self._namespace if uses("namespaceObject") else None
+        return {
             "object": object_value(request.object, attributes) if uses("object") else None,
             "oldObject": object_value(old, attributes) if uses("oldObject") else None,
             "request": request_value(attributes) if uses("request") else None,
-            "facts": self._facts,
+            "params": manifest_value(parameter.stored.document, parameter.id.group) if parameter else None,
+            "namespaceObject": fit_for_cel(namespace.as_stored()) if isinstance(namespace, Namespace) else None,
         }
-        return Scope(values, Meter(self._policy.clock, LOOP_SECONDS))
+
+    def _scope_for(self, expression: Expression) -> Scope:
+        """Facts and effects are costly, so they are worked out only when an expression that reads them is due."""
+        wanted = with_facts, with_effects = expression.uses("facts"), expression.uses("effects")
+        if wanted not in self._scopes:
+            facts = self._facts(self._compiled.facts) if with_facts else None
+            effects = [effect_as_json(effect) for effect in self._review.effects] if with_effects else None
+            self._scopes[wanted] = Scope(self._values | {"facts": facts, "effects": effects}, self._review.meter)
+        return self._scopes[wanted]
+
+    def _facts(self, names: list[str]) -> object:
+        known = self._review.known_facts if names else {}
+        # By way of JSON, since CEL takes no tuple.
+        return msgspec.json.decode(msgspec.json.encode({name: known[name] for name in names if name in known}))
+
+    def _outcome(self, check: Check, result: object) -> Outcome:
+        """For a result that is not a pass."""
+        if isinstance(result, Unchecked):
+            return result
+        deciding = [check.expression, *(condition.expression for condition in self._compiled.conditions)]
+        if assumption := next(filter(None, map(self._assumption_in, deciding)), None):
+            return assumption
+        if not isinstance(result, EvaluationError):
+            return self._problem(check, self._message(check), deciding)
+        reason = f"{check.label} could not be evaluated: {result}"
+        if self._review.policy.spec.failure_policy == "Ignore":
+            return Unchecked(reason)
+        if isinstance(result, MissingKeyError):
+            reason += "; set that field, or guard it with has() in the policy"
+        return self._problem(check, reason, deciding)
+
+    def _assumption_in(self, expression: Expression) -> Unchecked | None:
+        request = self._review.request
+        if expression.reads_namespace and self._attributes.namespace_doubt:
+            return self._attributes.namespace_doubt
+        if request.origin != "check":
+            return None
+        texts = [request.object] if expression.uses("object") else []
+        if self._parameter and expression.uses("params"):
+            texts.append(msgspec.json.encode(self._parameter.stored.document))
+        return next(
+            filter(None, (placeholder_read_by(expression.program.words, request, text) for text in texts)), None
+        )
 
     def _message(self, check: Check) -> str:
         wording = check.message_expression
         if wording is None or self._unknown_input(wording):
             return check.message
-        return self._scope.message(wording.program) or check.message
+        return self._scope_for(wording).message(wording.program) or check.message
 
-    def _failure(self, check: Check, error: Exception) -> Outcome:
-        reason = f"{check.label} could not be evaluated: {str(error)[:120]}"
-        if self._policy.spec.failure_policy == "Ignore":
-            return Unchecked(reason)
-        remedy = "; set that field, or guard it with has() in the policy" if "no such key" in reason else ""
-        return self._problem(check, reason + remedy)
+    def _binding_failure(self, error: BindingError) -> Outcome:
+        if self._review.policy.spec.failure_policy == "Ignore":
+            return Unchecked(error.reason)
+        warn_only = self._only_warns or not error.is_certain
+        return Problem("", error.reason, error.reason, self._rests_on([]), warn_only, ratchets="never")
 
-    def _problem(self, check: Check, message: str) -> Problem:
-        compiled = self._policy.compiled
-        if not compiled.uses("facts"):
-            return Problem("", message, warn_only=self._warn_only)
-        stale = bool(self._review.state.stale) and any(one.expression.facts for one in (check, *compiled.conditions))
+    @property
+    def _only_warns(self) -> bool:
+        """Where no binding at all denies, the rule's default says so, and the configuration can change that."""
+        return self._review.policy.denies and not self._run.denies
+
+    def _problem(self, check: Check, message: str, deciding: list[Expression]) -> Problem:
+        predicts = any(expression.uses("facts") or expression.uses("effects") for expression in deciding)
+        stale = predicts and bool(self._review.state.stale)
         if stale:
             message += " (not refused: usher's view of the cluster is out of date)"
-        body = {key: value for key, value in self._review.document.items() if key not in ("metadata", "status")}
-        value = (check.expression.program.text, body, self._facts)
-        return Problem("", message, value, warn_only=self._warn_only or stale)
+        fault = (check.expression.program.text, self._parameter and self._parameter.id)
+        value = (fault, self._facts(check.expression.facts))
+        return Problem("", message, value, self._rests_on(deciding), self._only_warns or stale, self._ratcheting(check))
+
+    def _ratcheting(self, check: Check) -> Ratcheting:
+        """The API server forgives nothing. usher allows a repair in steps, and facts change with the cluster."""
+        expression = check.expression
+        judges_the_write = expression.uses("oldObject") or expression.uses("effects")
+        if judges_the_write or not expression.reads.isdisjoint(_ABOUT_THE_WRITE):
+            return "never"
+        if self._compiled.uses("facts") and self._review.changes_only_metadata:
+            return "always"
+        return "in-a-repair" if expression.uses("object") or expression.uses("facts") else "never"
+
+    def _rests_on(self, deciding: list[Expression]) -> tuple[Ref, ...]:
+        review, refs = self._review, []
+        if review.request.origin != "admission":
+            return ()
+        name = self._attributes.target.namespace
+        if name and (self._run.selects_by_namespace or any(each.uses("namespaceObject") for each in deciding)):
+            refs.append(namespace_ref(name))
+        refs += review.sources_of_facts({fact for expression in deciding for fact in expression.facts})
+        if any(expression.uses("effects") for expression in deciding):
+            refs += review.subjects_of_effects()
+        return tuple(worth_reading(refs, review.state))

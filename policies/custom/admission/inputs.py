@@ -1,14 +1,18 @@
-"""The values of `object`, `oldObject` and `request`, shaped as the API server shapes them."""
+"""The values of `object`, `oldObject`, `params` and `request`, shaped as the API server shapes them."""
 
 import re
+from typing import Any
 
 from policies.custom.admission.matching import Attributes
 from policies.custom.values import fit_for_cel
 from policies.engine.decoding import document_of
 from policies.engine.views import Document, Json
+from policies.kube.scopes import is_built_in
 
 # Walking a document costs more than judging it, and few hold a NUL or a huge integer.
 _needs_fitting = re.compile(rb"\\u0000|[0-9]{19}").search
+# In built-in kinds, the fields that map the names of resources to quantities.
+_QUANTITY_MAPS = ("limits", "requests", "hard", "capacity", "overhead", "min", "max", "default", "defaultRequest")
 
 
 def object_value(text: Json | None, attributes: Attributes) -> Document | None:
@@ -18,12 +22,34 @@ def object_value(text: Json | None, attributes: Attributes) -> Document | None:
     namespace, metadata = attributes.target.namespace, document.get("metadata")
     if namespace and not attributes.request.namespace and isinstance(metadata, dict):
         metadata["namespace"] = namespace
+    if attributes.request.origin != "admission":
+        return manifest_value(document, attributes.request.group)
     return fit_for_cel(document) if _needs_fitting(text) else document
+
+
+def manifest_value(document: Document, group: str) -> Document:
+    """The API server drops a manifest's null fields, and in its own kinds turns `cpu: 1` into a string."""
+    value: Document = fit_for_cel(_as_decoded(document, is_built_in(group), holds_quantities=False))
+    return value
+
+
+def _as_decoded(value: Any, built_in: bool, holds_quantities: bool) -> Any:
+    if isinstance(value, list):
+        return [_as_decoded(item, built_in, holds_quantities=False) for item in value]
+    if not isinstance(value, dict):
+        return value
+    decoded = {}
+    for key, item in value.items():
+        if holds_quantities and type(item) in (int, float):
+            decoded[key] = str(item) if item % 1 == 0 else f"{round(item * 1000)}m"
+        elif item is not None:
+            decoded[key] = _as_decoded(item, built_in, holds_quantities=built_in and key in _QUANTITY_MAPS)
+    return decoded
 
 
 def request_value(attributes: Attributes) -> Document:
     """As in JSON from Go, an empty field is absent."""
-    request, operation, target, _ = attributes
+    request, target = attributes.request, attributes.target
     version = {"group": request.group, "version": request.version}
     kind, resource = version | {"kind": request.kind}, version | {"resource": target.resource}
     user = request.user
@@ -44,7 +70,7 @@ def request_value(attributes: Attributes) -> Document:
         "requestKind": kind,
         "resource": resource,
         "requestResource": resource,
-        "operation": operation,
+        "operation": attributes.operation,
         "userInfo": {key: value for key, value in user_info.items() if value},
         "dryRun": request.dry_run,
         "options": request.options,

@@ -1,13 +1,17 @@
-"""Whether a request meets a policy's `matchConstraints` or a binding's `matchResources`."""
+"""Whether a request meets a policy's `matchConstraints` or a binding's `matchResources`.
+
+It follows k8s.io/apiserver/pkg/admission/plugin/policy/matching/matching.go.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from policies.custom.admission.documents import NAMESPACE_NAME, MatchResources, ResourceRule
-from policies.custom.admission.target import Target
-from policies.engine import Unchecked
-from policies.engine.request import Request
+from policies.custom.admission.documents import MatchResources, ResourceRule
+from policies.custom.admission.namespaces import NAME_LABEL, NamespaceUnknown, find_namespace
+from policies.custom.admission.target import RequestTarget
+from policies.engine import Kind, Request, State, Unchecked
 from policies.engine.text import listed
+from policies.kube.labels import LabelSelector
 
 # The API server keeps these from every policy, so that no policy can stop its own repair.
 _EXEMPT = {
@@ -25,59 +29,101 @@ _EXEMPT = {
         "subjectaccessreviews",
     ),
 }
-UNKNOWN_NAMESPACE = Unchecked("it depends on the namespace, which the manifest leaves out; write it, or give --crds")
+NO_NAMESPACE = NamespaceUnknown("it depends on the namespace, which the manifest leaves out; write it, or give -n")
+UNKNOWN_SCOPE = NamespaceUnknown("it depends on the namespace, which the manifest leaves out; write it, or give --crds")
+
+Match = bool | Unchecked
 
 
 class Attributes(NamedTuple):
+    """What matching looks at."""
+
     request: Request
     operation: str
-    target: Target
-    # Of the new and of the old object, where there is one.
+    target: RequestTarget
+    # Of the new and then of the old object, where there is one.
     labels: Sequence[Mapping[str, str]]
+    state: State
+
+    @property
+    def namespace_doubt(self) -> NamespaceUnknown | None:
+        if self.target.namespace is None:
+            return UNKNOWN_SCOPE
+        return NO_NAMESPACE if self.target.is_assumed else None
 
 
-def match(resources: MatchResources, attributes: Attributes) -> bool | Unchecked:
-    request, _, target, labels = attributes
-    if target.resource in _EXEMPT.get(request.group, ()):
+def both(first: Match, second: Match) -> Match:
+    if first is False or second is False:
+        return False
+    return second if first is True else first
+
+
+def reads_namespaces(resources: MatchResources) -> bool:
+    return any(requirement.key != NAME_LABEL for requirement in resources.namespace_selector.requirements)
+
+
+def names_kind(rule: ResourceRule, kind: Kind) -> bool:
+    resources = [resource.partition("/")[0] for resource in rule.resources]
+    return _has(rule.api_groups, kind.group) and _has(resources, kind.plural)
+
+
+def match(resources: MatchResources, attributes: Attributes) -> Match:
+    target = attributes.target
+    if target.resource in _EXEMPT.get(attributes.request.group, ()):
         return False
     if target.namespace is None:
-        # It lands in some namespace or in none. If neither could match, which one does not matter.
-        outcomes = [_match(resources, attributes, namespace) for namespace in ("", "default")]
-        is_settled = outcomes[0] == outcomes[1] and (outcomes[0] is False or resources.namespace_selector.is_empty)
-        outcome = outcomes[0] if is_settled else UNKNOWN_NAMESPACE
+        # The kind has namespaces or it has none. If the rules say the same of both, it does not matter which.
+        outcomes = [_match_rules(resources, attributes, scope) for scope in ("Cluster", "Namespaced")]
+        by_rules = outcomes[0] if outcomes[0] == outcomes[1] else UNKNOWN_SCOPE
     else:
-        outcome = _match(resources, attributes, target.namespace)
-    return outcome if outcome is not False and any(map(resources.object_selector.matches, labels)) else False
+        by_rules = _match_rules(resources, attributes, "Namespaced" if target.namespace else "Cluster")
+    if by_rules is False or not any(map(resources.object_selector.matches, attributes.labels)):
+        return False
+    return both(by_rules, _match_namespace(resources, attributes))
 
 
-def _match(resources: MatchResources, attributes: Attributes, namespace: str) -> bool | Unchecked:
+def _match_namespace(resources: MatchResources, attributes: Attributes) -> Match:
+    selector, request, name = resources.namespace_selector, attributes.request, attributes.target.namespace
+    if selector.is_empty:
+        return True
+    if (request.group, request.kind) == ("", "Namespace"):
+        return selector.matches({**attributes.labels[0], NAME_LABEL: request.name})
+    if attributes.namespace_doubt or not name:
+        return attributes.namespace_doubt or True
+    by_name = LabelSelector(match_expressions=tuple(each for each in selector.requirements if each.key == NAME_LABEL))
+    if not by_name.matches({NAME_LABEL: name}):
+        return False
+    if not reads_namespaces(resources):
+        return True
+    namespace = find_namespace(attributes.state, name)
+    return namespace if isinstance(namespace, Unchecked) else selector.matches(namespace.labels)
+
+
+def _match_rules(resources: MatchResources, attributes: Attributes, scope: str) -> Match:
     request = attributes.request
-    including = [rule for rule in resources.resource_rules if _covers(rule, attributes, namespace)]
+    including = [rule for rule in resources.resource_rules if _covers(rule, attributes, scope)]
     if resources.resource_rules and not including:
         return False
     equivalent = resources.match_policy == "Equivalent"
     for rule in resources.exclude_resource_rules:
-        if _covers(rule, attributes, namespace) and (equivalent or _has(rule.api_versions, request.version)):
+        if _covers(rule, attributes, scope) and (equivalent or _has(rule.api_versions, request.version)):
             return False
-    selected = request.name if (request.group, attributes.target.resource) == ("", "namespaces") else namespace
-    if selected and not resources.namespace_selector.matches({NAMESPACE_NAME: selected}):
-        return False
     if not including or any(_has(rule.api_versions, request.version) for rule in including):
         return True
     versions = listed(including[0].api_versions)
     return equivalent and Unchecked(f"it is written for {versions}, and only the API server can convert the object")
 
 
-def _covers(rule: ResourceRule, attributes: Attributes, namespace: str) -> bool:
-    """In some version."""
-    request, operation, target, _ = attributes
+def _covers(rule: ResourceRule, attributes: Attributes, scope: str) -> bool:
+    """Whether the rule names this request, in some version."""
+    request = attributes.request
     return (
         _has(rule.api_groups, request.group)
-        and _has(rule.operations, operation)
-        and rule.scope in ("*", "Namespaced" if namespace else "Cluster")
+        and _has(rule.operations, attributes.operation)
+        and rule.scope in ("*", scope)
         and (not rule.resource_names or request.name in rule.resource_names)
         and any(
-            main in ("*", target.resource) and sub in ("*", request.subresource)
+            main in ("*", attributes.target.resource) and sub in ("*", request.subresource)
             for main, _, sub in (resource.partition("/") for resource in rule.resources)
         )
     )

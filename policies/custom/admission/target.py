@@ -3,47 +3,31 @@
 from typing import NamedTuple
 
 from policies.engine.request import Request
-
-# The kinds without a namespace, in each built-in group that has kinds with one.
-_CLUSTER_SCOPED = {
-    "": ("Namespace", "Node", "PersistentVolume", "ComponentStatus"),
-    "apps": (),
-    "autoscaling": (),
-    "batch": (),
-    "coordination.k8s.io": (),
-    "discovery.k8s.io": (),
-    "events.k8s.io": (),
-    "networking.k8s.io": ("IngressClass", "IPAddress", "ServiceCIDR"),
-    "policy": (),
-    "rbac.authorization.k8s.io": ("ClusterRole", "ClusterRoleBinding"),
-    "resource.k8s.io": ("DeviceClass", "DeviceTaintRule", "ResourceSlice"),
-}
-_CLUSTER_GROUPS = (
-    "admissionregistration.k8s.io",
-    "apiextensions.k8s.io",
-    "apiregistration.k8s.io",
-    "flowcontrol.apiserver.k8s.io",
-    "node.k8s.io",
-)
+from policies.kube.scopes import is_built_in, is_cluster_scoped
 
 
-class Target(NamedTuple):
+class RequestTarget(NamedTuple):
     resource: str
     # Empty for an object of the cluster. None for a manifest that names none, of a kind that may have one.
     namespace: str | None
+    # The object is going to have a namespace, but neither its manifest nor the user says which.
+    is_assumed: bool = False
 
 
-def target_of(request: Request) -> Target:
+def is_built_in_and_namespaced(group: str, kind: str) -> bool:
+    return is_built_in(group) and not is_cluster_scoped(group, kind)
+
+
+def target_of(request: Request) -> RequestTarget:
     if (request.group, request.kind) == ("", "Namespace"):
-        return Target("namespaces", "")
+        return RequestTarget("namespaces", "")
     if request.resource:
-        return Target(request.resource, request.namespace)
-    namespace = request.namespace or None
-    if request.group in _CLUSTER_GROUPS or request.kind in _CLUSTER_SCOPED.get(request.group, ()):
-        namespace = ""
-    elif request.group in _CLUSTER_SCOPED:
-        namespace = namespace or "default"
-    return Target(_plural(request.kind), namespace)
+        return RequestTarget(request.resource, request.namespace, request.namespace_assumed)
+    plural = _plural(request.kind)
+    if is_built_in_and_namespaced(request.group, request.kind):
+        namespace = request.namespace or request.given_namespace
+        return RequestTarget(plural, namespace or "default", is_assumed=not namespace)
+    return RequestTarget(plural, "" if is_built_in(request.group) else request.namespace or None)
 
 
 def _plural(kind: str) -> str:

@@ -1,1 +1,1 @@
-"""CEL as Kubernetes has it. Only `runtime` and `functions` need the optional library."""
+"""CEL as Kubernetes has it. Only `runtime` and `libraries` need the optional package."""

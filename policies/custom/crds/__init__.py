@@ -7,8 +7,8 @@ import msgspec
 from policies.custom.crds.definitions import Definition, DefinitionSpec
 from policies.custom.crds.review import SchemaReview
 from policies.custom.crds.rules import RULES, VERSION_RULES
-from policies.custom.crds.served import Served
-from policies.custom.faults import DefinitionError, Fault, mistyped_fault
+from policies.custom.crds.served import ServedVersion
+from policies.custom.faults import DefinitionError, DefinitionFault, mistyped_fault
 from policies.engine import Family, Kind, Object, Policy
 from policies.engine.decoding import decode
 from policies.engine.views import Document
@@ -25,7 +25,7 @@ class Crds:
     def __init__(self, documents: Sequence[Document], cel_clock: Callable[[], float] | None) -> None:
         specs = _read(documents)
         self._versions = versions = {
-            key: {version.name: Served(version, cel_clock) for version in spec.versions if version.served}
+            key: {version.name: ServedVersion(version, cel_clock) for version in spec.versions if version.served}
             for key, spec in specs.items()
         }
         self.kinds = [
@@ -64,21 +64,23 @@ def _read(documents: Sequence[Document]) -> dict[tuple[str, str], DefinitionSpec
             continue
         if document.get("apiVersion") != _API_VERSION:
             faults.append(
-                (i, Fault("apiVersion", f"must be {_API_VERSION}; Kubernetes has served no other since 1.22"))
+                (i, DefinitionFault("apiVersion", f"must be {_API_VERSION}; Kubernetes has served no other since 1.22"))
             )
             continue
         definition, mistyped = decode(msgspec.json.encode(document), Definition)
         spec = definition.spec
         found = [mistyped_fault(bad) for bad in mistyped] or list(_missing(spec))
         if not found and specs.setdefault((spec.group, spec.names.kind), spec) != spec:
-            found.append(Fault("spec", f"differs from an earlier definition of {spec.names.kind}; give only one"))
+            found.append(
+                DefinitionFault("spec", f"differs from an earlier definition of {spec.names.kind}; give only one")
+            )
         faults += [(i, fault) for fault in found]
     if faults:
         raise DefinitionError(faults)
     return specs
 
 
-def _missing(spec: DefinitionSpec) -> Iterator[Fault]:
+def _missing(spec: DefinitionSpec) -> Iterator[DefinitionFault]:
     required = {
         "group": spec.group,
         "names.kind": spec.names.kind,
@@ -87,4 +89,4 @@ def _missing(spec: DefinitionSpec) -> Iterator[Fault]:
         "versions": spec.versions,
         **{f"versions[{i}].schema.openAPIV3Schema": version.schema.root for i, version in enumerate(spec.versions)},
     }
-    return (Fault(f"spec.{path}", "is required") for path, value in required.items() if not value)
+    return (DefinitionFault(f"spec.{path}", "is required") for path, value in required.items() if not value)

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import Any
 
 from policies.custom.crds.definitions import Schema
-from policies.custom.crds.formats import canonical
 from policies.custom.crds.nodes import item_key
+from policies.custom.formats import canonical
 from policies.custom.values import fit_for_cel
 
 _RESERVED = {
@@ -14,12 +14,12 @@ _RESERVED = {
     *("import", "let", "loop", "package", "namespace", "return", "var", "void", "while"),
 }
 _ESCAPES = (("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__"))
-# Strings of these formats have other types in CEL, and the library takes no time inside a map or a list.
+# Strings of these formats have other types in CEL, and the CEL package takes no time inside a map or a list.
 _CONVERSIONS = {"datetime": "timestamp({})", "date": "timestamp({} + 'T00:00:00Z')", "duration": "duration({})"}
 
 
 class TimesInMapError(Exception):
-    """The library has no way to build a map from another."""
+    """The CEL package has no way to build a map from another."""
 
 
 def spellings(name: str) -> tuple[str, ...]:

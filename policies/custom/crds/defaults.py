@@ -1,4 +1,7 @@
-"""Defaulting, as the API server does it before admission."""
+"""Defaulting, as the API server does it before admission.
+
+It follows k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting.
+"""
 
 from typing import Any
 

@@ -7,7 +7,7 @@ from msgspec import field
 from policies.engine import Object, View
 
 
-class Validation(View):
+class ValidationRule(View):
     rule: str = ""
     message: str = ""
     message_expression: str = ""
@@ -48,7 +48,7 @@ class Schema(View):
     preserves_unknown: bool = field(default=False, name="x-kubernetes-preserve-unknown-fields")
     list_type: str = field(default="", name="x-kubernetes-list-type")
     list_map_keys: tuple[str, ...] = field(default=(), name="x-kubernetes-list-map-keys")
-    validations: tuple[Validation, ...] = field(default=(), name="x-kubernetes-validations")
+    validations: tuple[ValidationRule, ...] = field(default=(), name="x-kubernetes-validations")
 
     @property
     def entries(self) -> "Schema | None":
@@ -59,7 +59,7 @@ class Schema(View):
         return self.properties.get(key) or self.entries
 
 
-class _Validation(View):
+class _VersionSchema(View):
     root: Schema | None = field(default=None, name="openAPIV3Schema")
 
 
@@ -70,7 +70,7 @@ class _Subresources(View):
 class Version(View):
     name: str = ""
     served: bool = False
-    schema: _Validation = field(default_factory=_Validation)
+    schema: _VersionSchema = field(default_factory=_VersionSchema)
     subresources: _Subresources = field(default_factory=_Subresources)
 
 

@@ -8,11 +8,11 @@ from policies.custom.values import hashable
 
 # A name is a field, a number an index, and a name in a tuple the key of a map.
 Step = str | int | tuple[str]
-Path = tuple[Step, ...]
+ValuePath = tuple[Step, ...]
 
 
-class Node(NamedTuple):
-    path: Path
+class SchemaValue(NamedTuple):
+    path: ValuePath
     schema: Schema
     value: Any
     # None where the stored object has no counterpart, as in any list that is not a map.
@@ -21,7 +21,7 @@ class Node(NamedTuple):
     preserving: bool
 
 
-def nodes(node: Node) -> Iterator[Node]:
+def nodes(node: SchemaValue) -> Iterator[SchemaValue]:
     yield node
     path, schema, value, old, preserving = node
     if isinstance(value, dict):
@@ -29,7 +29,7 @@ def nodes(node: Node) -> Iterator[Node]:
         for key, item in value.items():
             if child := schema.child(key):
                 yield from nodes(
-                    Node((*path, step(schema, key)), child, item, earlier.get(key), child.preserves_unknown)
+                    SchemaValue((*path, step(schema, key)), child, item, earlier.get(key), child.preserves_unknown)
                 )
     elif isinstance(value, list) and schema.items:
         correlated = schema.list_type == "map" and isinstance(old, list)
@@ -37,7 +37,7 @@ def nodes(node: Node) -> Iterator[Node]:
         preserving = preserving or schema.items.preserves_unknown
         for i, item in enumerate(value):
             before = by_key.get(item_key(item, schema)) if by_key else None
-            yield from nodes(Node((*path, i), schema.items, item, before, preserving))
+            yield from nodes(SchemaValue((*path, i), schema.items, item, before, preserving))
 
 
 def step(schema: Schema, key: str) -> Step:
@@ -51,12 +51,17 @@ def item_key(item: Any, schema: Schema) -> Hashable:
     return hashable(item)
 
 
-def spelled(path: Path) -> str:
+def spelled(path: ValuePath) -> str:
     """`spec.members[0].labels[app]`."""
-    parts = (f".{s}" if isinstance(s, str) else f"[{s if isinstance(s, int) else s[0]}]" for s in path)
-    return "".join(parts).removeprefix(".")
+    return "".join(map(_spelled_step, path)).removeprefix(".")
 
 
-def offence(path: Path, *details: object) -> object:
-    """An offending value, wherever in a list it moves."""
+def _spelled_step(one: Step) -> str:
+    if isinstance(one, str):
+        return f".{one}"
+    return f"[{one}]" if isinstance(one, int) else f"[{one[0]}]"
+
+
+def offending_value(path: ValuePath, *details: object) -> object:
+    """What ratcheting compares. It has no indexes, so that a fault stays the same wherever in a list it moves."""
     return [s for s in path if not isinstance(s, int)], details

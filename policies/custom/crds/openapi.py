@@ -1,5 +1,6 @@
 """The OpenAPI part of a schema: jsonschema, with the keywords that Kubernetes reads in its own way."""
 
+import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,8 +9,8 @@ import msgspec
 from jsonschema import Draft4Validator, ValidationError, validators
 
 from policies.custom.crds.definitions import Schema
-from policies.custom.crds.formats import example_if_malformed
-from policies.custom.crds.nodes import Path, step
+from policies.custom.crds.nodes import ValuePath, spelled, step
+from policies.custom.formats import example_if_malformed
 from policies.custom.values import INT64, compiled_pattern
 from policies.engine.text import counted, did_you_mean, listed, quoted
 
@@ -24,6 +25,13 @@ _TYPES = {
     "object": "a mapping",
     "null": "null",
 }
+# By keyword, and by whether the bound is exclusive.
+_BOUNDS = {
+    ("minimum", False): "at least",
+    ("minimum", True): "more than",
+    ("maximum", False): "at most",
+    ("maximum", True): "less than",
+}
 _COUNTS = {"Length": "character", "Items": "item", "Properties": "key"}
 _ALTERNATIVES = {
     "anyOf": "fits none of the forms that the schema allows",
@@ -31,9 +39,14 @@ _ALTERNATIVES = {
     "not": "has a form that the schema forbids",
 }
 
+_holds_secrets = re.compile(
+    r"(?i)passw|secret|token|credential|(api|access|private)_?key|userData|env\[.*value$"
+).search
+_has_user_info = re.compile(r"://[^/@]{1,500}@").search
+
 
 class Violation(NamedTuple):
-    path: Path
+    path: ValuePath
     keyword: str
     message: str
     # For a missing field, the object that lacks it.
@@ -61,17 +74,18 @@ def _int_or_string(validator: Any, _: bool, value: Any, schema: Any) -> Iterator
 
 
 def _pattern(_: Any, pattern: str, value: Any, __: Any) -> Iterator[ValidationError]:
-    if isinstance(value, str) and (compiled := compiled_pattern(pattern)) and not compiled.search(value):
-        yield ValidationError(f"{quoted(value)} must match the pattern {quoted(pattern)}")
+    compiled = compiled_pattern(pattern) if isinstance(value, str) else None
+    if compiled and not compiled.search(value):
+        yield ValidationError(f"must match the pattern {quoted(pattern)}")
 
 
 def _format(_: Any, name: str, value: Any, __: Any) -> Iterator[ValidationError]:
     if isinstance(value, str) and (example := example_if_malformed(value, name)):
-        yield ValidationError(f"{quoted(value)} must have the format {name}, as in {example}")
+        yield ValidationError(f"must have the format {name}, as in {example}")
 
 
 def _multiple_of(validator: Any, factor: float, value: Any, _: Any) -> Iterator[ValidationError]:
-    # By way of decimal text, or 0.3 would be no multiple of 0.1.
+    # By way of decimal text, or 0.3 would not be a multiple of 0.1.
     if factor and validator.is_type(value, "number") and Fraction(str(value)) % Fraction(str(factor)):
         yield ValidationError(f"must be a multiple of {factor}, not {quoted(value)}")
 
@@ -109,17 +123,17 @@ class OpenApi:
 
     def violations(self, document: Any) -> list[Violation]:
         """At most one for each field. A wrong type explains the others, and a list of choices says the most."""
-        found: dict[Path, Violation] = {}
+        found: dict[ValuePath, Violation] = {}
         errors = [error for error in self._validator.iter_errors(document) if not _is_unknown_field(error)]
         for error in sorted(errors, key=lambda error: (not _is_about_type(error), error.validator != "enum")):
             path = self._path(error)
             if path not in found:
                 keyword = "type" if _is_about_type(error) else error.validator
-                found[path] = Violation(path, keyword, _message(error), error.instance)
+                found[path] = Violation(path, keyword, _message(error, _may_show(path, error.schema)), error.instance)
         return list(found.values())
 
-    def _path(self, error: Any) -> Path:
-        path: Path = ()
+    def _path(self, error: Any) -> ValuePath:
+        path: ValuePath = ()
         schema = self._schema
         for key in error.absolute_path:
             path += (key if isinstance(key, int) else step(schema, key),)
@@ -135,16 +149,24 @@ def _is_unknown_field(error: Any) -> bool:
     return bool(error.validator == "additionalProperties")
 
 
-def _message(error: Any) -> str:
+def _may_show(path: ValuePath, schema: dict[str, Any]) -> bool:
+    """False for what could be a credential or the value of an environment variable."""
+    return schema.get("format") not in ("password", "byte") and not _holds_secrets(spelled(path))
+
+
+def _message(error: Any, may_show: bool) -> str:
     keyword, wanted, value = error.validator, error.validator_value, error.instance
+    # A URL can carry a password.
+    subject = quoted(_shown(value)) if may_show and not _has_user_info(_shown(value)) else "the value"
+    if keyword in ("pattern", "format"):
+        return f"{subject} {error.message}"
     if keyword == "enum":
         choices = [_shown(choice) for choice in wanted]
         hint = did_you_mean(_shown(value), choices)
-        return f"{quoted(_shown(value))} is not one of {listed(choices, 4 if hint else 10)}{hint}"
+        return f"{subject} is not one of {listed(choices, 4 if hint else 10)}{hint}"
     if keyword in ("minimum", "maximum"):
         exclusive = bool(error.schema.get(f"exclusive{keyword.title()}"))
-        bound = (("at least", "more than") if keyword == "minimum" else ("at most", "less than"))[exclusive]
-        return f"must be {bound} {wanted}, not {value}"
+        return f"must be {_BOUNDS[keyword, exclusive]} {wanted}, not {value}"
     if keyword[3:] in _COUNTS:
         bound = "at least" if keyword.startswith("min") else "at most"
         return f"must have {bound} {counted(wanted, _COUNTS[keyword[3:]])}, not {len(value)}"

@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from policies.custom.cel.source import scan
 from policies.custom.crds.cel_values import spellings
-from policies.custom.crds.definitions import Validation
-from policies.custom.crds.nodes import Node, Path, nodes, spelled
-from policies.custom.crds.served import Served
+from policies.custom.crds.definitions import ValidationRule
+from policies.custom.crds.nodes import SchemaValue, ValuePath, nodes, spelled
+from policies.custom.crds.served import ServedVersion
+from policies.custom.crds.webhooks import REWRITTEN_KINDS, without_empty_fields
+from policies.custom.unknowns import PARTIAL_OBJECT, placeholder_read_by
 from policies.engine import Object, Problem, Review, Unchecked, lazy
 from policies.engine.text import nearest
+from policies.engine.views import Document
 
 if TYPE_CHECKING:
     from policies.custom.crds.openapi import Violation
@@ -21,7 +24,7 @@ _MOST_SUGGESTIONS = 100
 
 
 class UnknownField(NamedTuple):
-    parent: Node
+    parent: SchemaValue
     name: str
     # The absent field that it most likely misspells.
     meant: str | None
@@ -30,21 +33,27 @@ class UnknownField(NamedTuple):
 class SchemaReview(Review[Object]):
     """Each set of CRDs has a subclass that sets `kinds`: the served versions, by group and kind."""
 
-    kinds: Mapping[tuple[str, str], Mapping[str, Served]]
+    kinds: Mapping[tuple[str, str], Mapping[str, ServedVersion]]
 
     @property
-    def versions(self) -> Mapping[str, Served]:
+    def versions(self) -> Mapping[str, ServedVersion]:
         return self.kinds[self.request.group, self.request.kind]
 
     @lazy
-    def served(self) -> Served:
+    def served(self) -> ServedVersion:
         return self.versions[self.request.version]
 
+    def _as_validated(self, document: Document) -> Document:
+        """The schema comes after the mutating webhooks, and defaults are filled in again between the two."""
+        if (self.request.group, self.request.kind) in REWRITTEN_KINDS:
+            document = without_empty_fields(document, self.served.schema)
+        return self.served.with_defaults(document)
+
     @lazy
-    def _root(self) -> Node:
+    def _root(self) -> SchemaValue:
         served = self.served
-        old = self.old_document and served.with_defaults(self.old_document)
-        new = served.with_defaults(self.document)
+        old = self.old_document and self._as_validated(self.old_document)
+        new = self._as_validated(self.document)
         if served.keeps_status_apart:
             new.pop("status", None)
             new.update({"status": old["status"]} if old and "status" in old else {})
@@ -52,7 +61,7 @@ class SchemaReview(Review[Object]):
         if isinstance(metadata, dict) and not metadata.get("name") and (prefix := metadata.get("generateName")):
             # Five random characters follow at most 58 of the prefix.
             metadata["name"] = f"{str(prefix)[:58]}xxxxx"
-        return Node((), served.schema, new, old, served.schema.preserves_unknown)
+        return SchemaValue((), served.schema, new, old, served.schema.preserves_unknown)
 
     @property
     def _old_is_comparable(self) -> bool:
@@ -60,11 +69,11 @@ class SchemaReview(Review[Object]):
         old = self._root.old
         return old is None or old.get("apiVersion") == self.document.get("apiVersion")
 
-    def _is_written(self, path: Path) -> bool:
+    def _is_written(self, path: ValuePath) -> bool:
         return not (self.served.keeps_status_apart and path[:1] == ("status",))
 
     @lazy
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[SchemaValue]:
         return [node for node in nodes(self._root) if self._is_written(node.path)]
 
     @lazy
@@ -80,7 +89,7 @@ class SchemaReview(Review[Object]):
         return found
 
     @lazy
-    def _misspelled(self) -> set[Path]:
+    def _misspelled(self) -> set[ValuePath]:
         return {(*field.parent.path, field.meant) for field in self.unknown_fields if field.meant}
 
     @lazy
@@ -89,25 +98,29 @@ class SchemaReview(Review[Object]):
         return [one for one in found if self._is_written(one.path) and one.path not in self._misspelled]
 
     @lazy
-    def _faults_below(self) -> dict[Path, set[str]]:
+    def _faults_below(self) -> dict[ValuePath, set[str]]:
         """For each value, the names of the fields in it that have a fault. An empty name is the value itself."""
-        below: dict[Path, set[str]] = {}
+        below: dict[ValuePath, set[str]] = {}
         for path in (*self._misspelled, *(violation.path for violation in self.violations)):
             names = [""]
             for depth in reversed(range(len(path) + 1)):
                 below.setdefault(path[:depth], set()).update(names)
-                if names == [""] and depth and isinstance(step := path[depth - 1], str):
+                step = path[depth - 1] if depth else None
+                if names == [""] and isinstance(step, str):
                     names = list(spellings(step))
         return below
 
     def cel_outcomes(self, transitions: bool) -> Iterator[Problem | Unchecked]:
         """Of the rules that compare with the stored object, or of the others."""
-        due = [(node, rules) for node in self.nodes if (rules := _due_rules(node, transitions))]
+        rules_by_node = ((node, _due_rules(node, transitions)) for node in self.nodes)
+        due = [(node, rules) for node, rules in rules_by_node if rules]
         clock = self.served.cel_clock
         if due and clock is None:
             yield Unchecked("the schema's CEL rules need CEL, which is not installed; install kube-usher[cel]")
         elif due and transitions and not self._old_is_comparable:
             yield Unchecked("the stored object has another version, and only the API server can convert it")
+        elif due and transitions and not self.request.old_is_whole:
+            yield PARTIAL_OBJECT
         elif due and clock:
             from policies.custom.cel.runtime import Meter
             from policies.custom.crds.validations import scope_at
@@ -119,19 +132,21 @@ class SchemaReview(Review[Object]):
                     if outcome := self.served.cel_rule(rule, node.schema).judge(node, scope):
                         yield self._unless_explained(node, rule, outcome)
 
-    def _unless_explained(self, node: Node, rule: Validation, outcome: Problem | Unchecked) -> Problem | Unchecked:
+    def _unless_explained(
+        self, node: SchemaValue, rule: ValidationRule, outcome: Problem | Unchecked
+    ) -> Problem | Unchecked:
         faulty = self._faults_below.get(node.path, set())
         if "" in faulty or not faulty.isdisjoint(scan(rule.rule).words):
             return Unchecked(f"{spelled(node.path) or 'the object'}: a CEL rule reads a field that has another fault")
-        return outcome
+        return placeholder_read_by(scan(rule.rule).words, self.request, self.request.object) or outcome
 
 
-def _unwritten(node: Node) -> Iterator[str]:
+def _unwritten(node: SchemaValue) -> Iterator[str]:
     """The fields that are absent or at their default."""
     return (name for name, child in node.schema.properties.items() if node.value.get(name) == child.default)
 
 
-def _due_rules(node: Node, transitions: bool) -> list[Validation]:
+def _due_rules(node: SchemaValue, transitions: bool) -> list[ValidationRule]:
     return [
         rule
         for rule in node.schema.validations

@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
 
-from policies.custom.crds.formats import UNCHECKED_FORMATS, canonical
-from policies.custom.crds.nodes import item_key, offence, spelled
+from policies.custom.crds.nodes import item_key, offending_value, spelled
 from policies.custom.crds.review import SchemaReview
+from policies.custom.formats import UNCHECKED_FORMATS, canonical
+from policies.custom.unknowns import is_partial
 from policies.custom.values import compiled_pattern
 from policies.engine import Problem, Problems, Rules, Unchecked
 from policies.engine.text import listed, quoted
@@ -31,7 +32,7 @@ def unknown_field(review: SchemaReview) -> Problems:
         path = (*parent.path, name)
         remedy = f'did you mean "{meant}"?' if meant else "remove it, or check its indentation"
         yield Problem(
-            spelled(path), f"the schema has no such field, so it is refused or dropped; {remedy}", offence(path)
+            spelled(path), f"the schema has no such field, so it is refused or dropped; {remedy}", offending_value(path)
         )
 
 
@@ -73,7 +74,7 @@ def duplicate_item(review: SchemaReview) -> Problems:
             if (earlier := first.setdefault(item_key(item, schema), i)) != i:
                 what = f"has the same {' and '.join(keys)} as" if keys else "repeats"
                 message = f"{what} item {earlier}, which the schema forbids; remove or change one"
-                yield Problem(spelled((*path, i)), message, offence(path, [item[key] for key in keys] or item))
+                yield Problem(spelled((*path, i)), message, offending_value(path, [item[key] for key in keys] or item))
 
 
 @_DECLARED.deny("schema.validation", upstream="schema")
@@ -90,11 +91,13 @@ def failed_transition(review: SchemaReview) -> Iterator[Problem | Unchecked]:
 
 def _violations(review: SchemaReview) -> Iterator[tuple[str, Problem]]:
     for path, keyword, message, value in review.violations:
-        yield keyword, Problem(spelled(path), message, offence(path, keyword, value))
+        yield keyword, Problem(spelled(path), message, offending_value(path, keyword, value))
 
 
 # The API server forgives a fault in a value that an update leaves alone, but never that of a transition rule.
 RULES = Rules[SchemaReview](
     replace(rule, restates_schema=True, ratchets=rule.check is not failed_transition) for rule in _DECLARED.rules
 )
+# A snapshot leaves fields out, and the API server has applied the schema to the stored object already.
+RULES.when = lambda review: not is_partial(review)
 VERSION_RULES.rules = [replace(rule, restates_schema=True, ratchets=False) for rule in VERSION_RULES.rules]

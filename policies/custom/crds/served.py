@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from policies.custom.crds.defaults import defaulted
-from policies.custom.crds.definitions import Schema, Validation, Version
+from policies.custom.crds.definitions import Schema, ValidationRule, Version
 from policies.custom.crds.resources import with_implicit_fields
 from policies.engine import lazy
 from policies.engine.views import Document
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from policies.custom.crds.validations import CelRule
 
 
-class Served:
+class ServedVersion:
     def __init__(self, version: Version, cel_clock: Callable[[], float] | None) -> None:
         self._version = version
         self.cel_clock = cel_clock
@@ -36,7 +36,7 @@ class Served:
         result: Document = defaulted(document, self.schema)
         return result
 
-    def cel_rule(self, validation: Validation, schema: Schema) -> "CelRule":
+    def cel_rule(self, validation: ValidationRule, schema: Schema) -> "CelRule":
         from policies.custom.crds.validations import CelRule
 
         if id(validation) not in self._cel_rules:

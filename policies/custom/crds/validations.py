@@ -1,36 +1,35 @@
-"""`x-kubernetes-validations`: a CRD's own CEL rules."""
+"""`x-kubernetes-validations`: a CRD's own CEL rules.
+
+It follows k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/validation.go.
+"""
 
 import re
 
-from policies.custom.cel.runtime import CompileError, EvaluationError, Meter, Program, Scope
-from policies.custom.cel.source import Source, scan
+from policies.custom.cel.errors import CompileError, EvaluationError, InvalidValueError
+from policies.custom.cel.runtime import Meter, Program, ResultType, Scope
+from policies.custom.cel.source import ScannedExpression, scan
 from policies.custom.crds.cel_values import TimesInMapError, cel_value, with_times
-from policies.custom.crds.definitions import Schema, Validation
-from policies.custom.crds.nodes import Node, Path, offence, spelled, step
+from policies.custom.crds.definitions import Schema, ValidationRule
+from policies.custom.crds.nodes import SchemaValue, ValuePath, offending_value, spelled, step
 from policies.engine import Problem, Unchecked
 from policies.engine.text import quoted
 
 _VARIABLES = ("usher_self", "usher_old")
-# The API server refuses an object for any error in a rule. These are certain to be the object's and not ours.
-_is_the_objects = re.compile(
-    "no such key|Index error|divide by zero|modulus by zero|integer overflow"
-    "|cannot convert string to (int|uint|double)|no Kubernetes quantity"
-).search
 _field_path_steps = re.compile(r"\.([^.\[]+)|\['((?:\\.|[^'\\])*)'\]").findall
 
 
 class CelRule:
-    def __init__(self, validation: Validation, schema: Schema) -> None:
+    def __init__(self, validation: ValidationRule, schema: Schema) -> None:
         self._validation = validation
         self._schema = schema
         self._text = " ".join(validation.rule.split())
         source = scan(validation.rule)
-        self.program = self._compile(source, bool)
+        self.program = self._compile(source, (bool,))
         self._wording = None
         if validation.message_expression:
-            self._wording = self._compile(scan(validation.message_expression), str)
+            self._wording = self._compile(scan(validation.message_expression), (str,))
 
-    def _compile(self, source: Source, result: type) -> Program | str:
+    def _compile(self, source: ScannedExpression, result: ResultType) -> Program | str:
         """The program, or why there is none."""
         try:
             new, old = (with_times(name, self._schema, source.words) for name in _VARIABLES)
@@ -40,21 +39,21 @@ class CelRule:
         except (CompileError, TimesInMapError) as error:
             return str(error)
 
-    def judge(self, node: Node, scope: Scope) -> Problem | Unchecked | None:
+    def judge(self, node: SchemaValue, scope: Scope) -> Problem | Unchecked | None:
         if isinstance(self.program, str):
             return self._unchecked(node, self.program)
         try:
             if scope.evaluate(self.program):
                 return None
             path, message = self._field(node.path), self._message(scope)
+        except InvalidValueError as error:
+            path, message = node.path, f"{self._stated_message} (the rule fails with: {error})"
         except EvaluationError as error:
-            reason = str(error)[:120]
-            if not _is_the_objects(reason):
-                return self._unchecked(node, reason)
-            path, message = node.path, f"{self._stated_message} (the rule fails with: {reason})"
-        return Problem(spelled(path), message, offence(node.path, self._text, node.value))
+            # The API server refuses an object for any error in a rule, but this one may be ours alone.
+            return self._unchecked(node, str(error))
+        return Problem(spelled(path), message, offending_value(node.path, self._text, node.value))
 
-    def _unchecked(self, node: Node, reason: str) -> Unchecked:
+    def _unchecked(self, node: SchemaValue, reason: str) -> Unchecked:
         return Unchecked(f"{spelled(node.path) or 'the object'}: cannot evaluate {quoted(self._text)}: {reason}")
 
     @property
@@ -65,7 +64,7 @@ class CelRule:
         worded = scope.message(self._wording) if isinstance(self._wording, Program) else None
         return worded or self._stated_message
 
-    def _field(self, path: Path) -> Path:
+    def _field(self, path: ValuePath) -> ValuePath:
         schema = self._schema
         for plain, bracketed in _field_path_steps(self._validation.field_path):
             name = plain or re.sub(r"\\(.)", r"\1", bracketed)
@@ -74,6 +73,6 @@ class CelRule:
         return path
 
 
-def scope_at(node: Node, meter: Meter) -> Scope:
+def scope_at(node: SchemaValue, meter: Meter) -> Scope:
     values = cel_value(node.value, node.schema), cel_value(node.old, node.schema, like=node.value)
     return Scope(dict(zip(_VARIABLES, values, strict=True)), meter)

@@ -2,14 +2,14 @@
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from policies.builtin import FAMILIES
-from policies.engine import Family
+from policies.engine import Engine, Family
 from policies.engine.text import quoted
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.reading import Source, read_paths
@@ -51,11 +51,26 @@ def policy_families(paths: Sequence[Path]) -> list[Family]:
     from policies.custom.admission import policy_family
 
     sources = read_paths(paths)
+    others = [*FAMILIES, *plugin_families()]
     with _located(sources):
-        family = policy_family([source.document for source in sources], time.thread_time)
+        family = policy_family([source.document for source in sources], time.thread_time, others)
     if not family.policies:
         raise CommandError(f"--policy: there is no ValidatingAdmissionPolicy in {', '.join(map(str, paths))}")
     return [family]
+
+
+def wanted_parameters(engine: Engine, namespaces: Iterable[str]) -> set[tuple[str, str, str, str]]:
+    """The apiVersion, kind, namespace and name of each parameter that objects in these namespaces may need."""
+    if not any(family.name == "policy" for family in engine.families):
+        return set()
+    from policies.custom.admission import named_parameters
+
+    places = set(namespaces)
+    return {
+        (kind.api_version, kind.kind, namespace, reference.name)
+        for kind, reference in named_parameters(engine.policies)
+        for namespace in ([reference.namespace] if reference.namespace else places)
+    }
 
 
 def load_crds(paths: Sequence[Path]) -> "Crds":
@@ -107,7 +122,7 @@ def _load_plugin(entry: "EntryPoint", plugin: str) -> Family:
     if not isinstance(family, Family):
         raise CommandError(f"{plugin} must name a policies.engine.Family, not a {type(family).__name__}")
     if not family.name or "." in family.name:
-        raise CommandError(f"{plugin}: {quoted(family.name)} is no family name; write one word without a dot")
+        raise CommandError(f"{plugin}: {quoted(family.name)} is not a valid family name; write one word without a dot")
     for policy in family.policies:
         for declared in (*(rule.id for rule in policy.rules), *(mutation.id for mutation in policy.mutations)):
             if not declared.startswith(f"{family.name}."):

@@ -1,10 +1,11 @@
-"""The string formats that the API server checks. It ignores any other."""
+"""The string formats of schemas, as in kube-openapi's pkg/validation/strfmt. The API server ignores any other."""
 
 import ipaddress
 import re
 from collections.abc import Callable
 from datetime import date
 
+from policies.custom import go_url
 from policies.kube import golang
 
 # The API server checks these by rules that usher does not restate, or only in some releases.
@@ -89,7 +90,7 @@ _FORMATS: dict[str, tuple[Callable[[str], object], str]] = {
     ),
     "rgbcolor": (_pattern(rf"rgb\({_BYTE},{_BYTE},{_BYTE}\)"), "rgb(255,136,0)"),
     "ssn": (_pattern(r"\d{3}[- ]\d\d[- ]\d{4}"), "000-00-0000"),
-    "uri": (_pattern(r"\*|(?:/|[a-z][a-z0-9+.-]*:)[^\x00-\x1f\x7f]*"), "https://example.com/path"),
+    "uri": (go_url.parse_request_uri, "https://example.com/path"),
     "uuid": (_uuid(_HEX, _HEX), "123e4567-e89b-42d3-a456-426614174000"),
     "uuid3": (_uuid("3", _HEX), "123e4567-e89b-32d3-a456-426614174000"),
     "uuid4": (_uuid("4", "[89ab]"), "123e4567-e89b-42d3-a456-426614174000"),

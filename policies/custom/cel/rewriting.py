@@ -1,0 +1,80 @@
+"""Rewrites an expression where the CEL package lacks something that Kubernetes has, or would run without a bound."""
+
+from policies.custom.cel.tokens import LOOPS, Tokens
+
+# A function that fails once the time for loops is spent, and is false until then.
+METER = "usher_meter"
+# Functions of ours that rewritten expressions call.
+DISTINCT = "usher_distinct"
+MERGED = "usher_merged"
+NAMED_FORMAT = "usher_named"
+VALIDATE = "usher_validate"
+
+# The variables of a policy that can be null.
+_NULLABLE = ("object", "oldObject", "params", "namespaceObject")
+_PRESENT_VALUES = ".filter(usher_item, usher_item.hasValue()).map(usher_item, usher_item.value())"
+
+
+def bound_name(variable: str) -> str:
+    """What `variables.name` becomes. Each variable is bound by itself, so that CEL evaluates it only if needed."""
+    return f"variables_{variable}"
+
+
+def rewritten(tokens: Tokens, *, metered: bool) -> str:
+    """With `metered`, each turn of a loop asks the meter first."""
+    texts = list(tokens.texts)
+    for i in tokens.free_names():
+        _rewrite_name(tokens, i, texts)
+    for i in range(len(texts)):
+        if tokens.is_method_call(i):
+            _rewrite_call(tokens, i, texts)
+    if metered:
+        for i, text in enumerate(tokens.texts):
+            if text in LOOPS and (names := tokens.declared_by(i)):
+                comma = i + 1 + 2 * len(names)
+                texts[comma] = f", {METER}() ? {METER}() : {texts[comma][1:]}"
+    pieces, position = [], 0
+    for (start, end), text in zip(tokens.spans, texts, strict=True):
+        pieces += [tokens.expression[position:start], text]
+        position = end
+    return "".join(pieces)
+
+
+def _rewrite_name(tokens: Tokens, i: int, texts: list[str]) -> None:
+    name = tokens[i]
+    field, last = tokens.selected_from(i)
+    tests_presence = tokens[i + 2] == "?" or (tokens.spell(i - 2, "has", "(") and tokens[last + 1] == ")")
+    if name == "variables" and field.isidentifier():
+        if tests_presence:
+            # A declared variable is always present, but Kubernetes evaluates it to find that out.
+            texts[i] = f"{{'{field}': {bound_name(field)}}}"
+        else:
+            texts[i : last + 1] = [bound_name(field), *[""] * (last - i)]
+    elif name in _NULLABLE and field and tests_presence:
+        # In Kubernetes null has no fields. In the CEL package it is an error to ask.
+        texts[i] = f"({name} == null ? dyn({{}}) : {name})"
+
+
+def _rewrite_call(tokens: Tokens, i: int, texts: list[str]) -> None:
+    name, separators = tokens[i], tokens.separators(i + 1)
+    if not separators:
+        return
+    closer = separators[-1]
+    if name == "distinct":
+        # The package's own is quadratic on a list of objects, and nothing could interrupt it.
+        texts[i] = DISTINCT
+    elif name in ("transformMap", "transformMapEntry") and len(names := tokens.declared_by(i)) == 2:
+        # The package parses these and cannot run them. They become a list of small maps, which is then merged.
+        texts[i] = "transformList"
+        if name == "transformMap":
+            texts[separators[-2]] += f" {{{names[0]}: "
+            texts[closer] = "})"
+        texts[closer] += f".{MERGED}()"
+    elif name == "validate" or tokens.spell(i - 2, "format", ".", "named"):
+        texts[i] = VALIDATE if name == "validate" else NAMED_FORMAT
+        texts[closer] += "[?0]"
+    elif name == "unwrapOpt" and closer == i + 2:
+        texts[i - 1 : closer + 1] = [_PRESENT_VALUES, "", "", ""]
+    elif tokens.spell(i - 2, "optional", ".", "unwrap"):
+        texts[i - 2 : i + 1] = ["", "", ""]
+        texts[closer] += _PRESENT_VALUES
