@@ -59,8 +59,12 @@ def validated(rendered):
     return {(resource, operation) for r in rules for resource in r["resources"] for operation in r["operations"]}
 
 
+def permitted(rendered, verb):
+    return {name for rule in rendered["ClusterRole"]["rules"] if verb in rule["verbs"] for name in rule["resources"]}
+
+
 def watched(rendered):
-    return {name for rule in rendered["ClusterRole"]["rules"] if "watch" in rule["verbs"] for name in rule["resources"]}
+    return permitted(rendered, "watch")
 
 
 def assert_the_command_agrees(rendered, folder, *options):
@@ -177,10 +181,8 @@ def test_rbac_follows_the_settings(template, plugin_values, section, resources):
 def test_rbac_gives_a_family_what_it_watches_and_no_more(template, family):
     others = off(*(other.name for other in FAMILIES if other is not family))
     rendered = template(others | {"audit": {"intervalSeconds": 0}})
-    listed = {
-        name for rule in rendered["ClusterRole"]["rules"] if "list" in rule["verbs"] for name in rule["resources"]
-    }
-    assert listed == watched(rendered) == {table.kind.plural for table in family.tables if table.is_watched(Config())}
+    needed = {table.kind.plural for table in family.tables if table.is_watched(Config())}
+    assert permitted(rendered, "list") == watched(rendered) == needed
 
 
 def test_the_server_never_watches_configmaps_or_secrets(template):

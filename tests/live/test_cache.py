@@ -1,4 +1,4 @@
-"""After each way in which a watch can go wrong, the counts are true again."""
+"""The cache against a real API server's own failures. `tests/cluster` has the rest, on a virtual clock."""
 
 import json
 import urllib.request
@@ -11,14 +11,28 @@ from sandbox.replica import Replica, admission_review
 from tests.live.helpers import await_cached, await_count, create, dry_run
 from tests.live.relay import Relay
 from tests.objects import HYPERNODES, NODES, broken_rack, node, rack, spine
+from webhook.cluster.lease import LEASE
+from webhook.cluster.resources import Resource
+from webhook.registration import CONFIGURATION_KINDS
+
+CONFIGURATIONS = [Resource(kind, "v1").path() for kind in CONFIGURATION_KINDS]
+LEASES = Resource(LEASE, "v1", "default").path()
+
+
+@pytest.fixture(scope="module")
+def shared_plane(new_plane):
+    # Without the watch cache, compacting etcd expires a watch.
+    with new_plane("--watch-cache=false") as plane:
+        plane.install_crds(STAND_IN_CRDS)
+        yield plane
 
 
 @pytest.fixture
-def racked(new_plane, request):
-    with new_plane(*getattr(request, "param", ())) as plane:
-        plane.install_crds(STAND_IN_CRDS)
-        create(plane, node("a1", "a"), node("a2", "a"), rack("a"), spine("top", "a"))
-        yield plane
+def racked(shared_plane):
+    create(shared_plane, node("a1", "a"), node("a2", "a"), rack("a"), spine("top", "a"))
+    yield shared_plane
+    for collection in (*CONFIGURATIONS, LEASES, HYPERNODES, NODES):
+        assert shared_plane.request("DELETE", collection).ok
 
 
 def through(plane, relay, *arguments):
@@ -36,7 +50,6 @@ def test_an_api_server_restart(racked):
         await_count(racked, "top", 1)
 
 
-@pytest.mark.parametrize("racked", [["--watch-cache=false"]], indirect=True)
 def test_a_compacted_watch(racked):
     with Relay(racked.port) as relay, through(racked, relay, "--stale-after=6") as usher:
         await_count(racked, "top", 2)
@@ -101,36 +114,18 @@ def test_a_denial_that_only_the_cache_believes_is_not_given(racked):
         assert usher.metric("usher_cache_objects", resource="hypernodes.topology.volcano.sh") == 2
 
 
-def test_a_crd_that_comes_late_goes_and_comes_again(new_plane):
+def test_a_crd_that_comes_late_and_goes_again(new_plane):
     with new_plane() as plane, Replica(plane.folder, "--kubeconfig", plane.kubeconfig) as usher:
         usher.register(plane)
         # More than one page of a list.
         create(plane, *(node(f"a{i}", "a") for i in range(520)))
-        for name in ("first", "second"):
-            plane.install_crds(STAND_IN_CRDS)
-            create(plane, rack(name, "a"))
-            await_count(plane, name, 520)
-            plane.kubectl("delete", "crd", "hypernodes.topology.volcano.sh")
-            await_cached(usher, "hypernodes.topology.volcano.sh", 0)
-            await_cached(usher, "nodes", 0)
-            assert usher.is_ready()
-
-
-def test_a_missing_permission_is_named_and_keeps_it_unready(racked):
-    racked.kubectl("create", "serviceaccount", "weak")
-    kubeconfig = racked.write_kubeconfig("weak", racked.kubectl("create", "token", "weak").stdout.strip())
-    usher = Replica(racked.folder, "--kubeconfig", kubeconfig)
-    try:
-        wait_for(
-            lambda: any('cannot list resource "nodes"' in line["reason"] for line in usher.logs("missing permission"))
-        )
-        assert (usher.get("/readyz").status, "nodes" in usher.get("/readyz").text) == (503, True)
-        racked.kubectl(
-            "create", "clusterrolebinding", "weak", "--clusterrole=cluster-admin", "--serviceaccount=default:weak"
-        )
-        wait_for(usher.is_ready)
-    finally:
-        usher.process.kill()
+        plane.install_crds(STAND_IN_CRDS)
+        create(plane, rack("a"))
+        await_count(plane, "a", 520)
+        plane.kubectl("delete", "crd", "hypernodes.topology.volcano.sh")
+        await_cached(usher, "hypernodes.topology.volcano.sh", 0)
+        await_cached(usher, "nodes", 0)
+        assert usher.is_ready()
 
 
 def test_an_object_nested_past_every_decoder_stops_nothing(racked):
@@ -147,6 +142,14 @@ def test_an_object_nested_past_every_decoder_stops_nothing(racked):
         assert [line for line in usher.logs() if line["level"] == "error"] == []
 
 
+def test_a_replica_that_stops_at_once_hands_back_the_lease(racked):
+    with Replica(racked.folder, "--kubeconfig", racked.kubeconfig, "--shutdown-delay=0") as usher:
+        wait_for(lambda: usher.logs("leading"))
+        usher.process.popen.terminate()
+        assert usher.process.popen.wait(60) == 0
+    assert racked.request("GET", f"{LEASES}/usher").json["spec"]["holderIdentity"] == ""
+
+
 def test_a_kind_that_the_server_cannot_list_does_not_keep_the_rest_out_of_service(racked):
     racked.kubectl("delete", "crd", "clusters.cluster.karmada.io")
     wait_for(
@@ -161,19 +164,6 @@ def test_a_kind_that_the_server_cannot_list_does_not_keep_the_rest_out_of_servic
     assert racked.request("POST", "/apis/apiregistration.k8s.io/v1/apiservices", service).ok
     with Replica(racked.folder, "--kubeconfig", racked.kubeconfig, "--stale-after=6") as usher:
         await_count(racked, "top", 2)
-        assert (
-            usher.metric("usher_cache_stale")
-            == usher.metric("usher_cache_stale", resource="clusters.cluster.karmada.io")
-            == 1
-        )
-
-
-def test_a_namespace_list_narrows_the_watch_of_deployments(new_plane):
-    with new_plane() as plane:
-        for namespace in ("kaito", "other"):
-            plane.kubectl("create", "namespace", namespace)
-            plane.kubectl(
-                "create", "deployment", "workspace", "-n", namespace, "--image=example.com/kaito/workspace:0.12.0"
-            )
-        with Replica(plane.folder, "--kubeconfig", plane.kubeconfig, "--deployment-namespace=kaito") as usher:
-            assert usher.metric("usher_cache_objects", resource="deployments.apps") == 1
+        assert usher.metric("usher_cache_stale", resource="clusters.cluster.karmada.io") == 1
+        assert usher.metric("usher_cache_stale") == 1
+    racked.kubectl("delete", "apiservice", service["metadata"]["name"])

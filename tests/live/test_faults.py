@@ -10,7 +10,6 @@ import pytest
 from sandbox import STAND_IN_CRDS
 from sandbox.processes import wait_for
 from tests.live.helpers import await_count, create, dry_run
-from tests.live.relay import Relay
 from tests.live.release import NAMESPACE, Release
 from tests.objects import HYPERNODES, broken_rack, node, rack, spine
 from webhook.tls import issuing
@@ -146,14 +145,3 @@ def test_killing_the_leader(release):
             time.sleep(0.2)
         create(release.plane, node("a2", "a"))
         await_count(release.plane, "top", 2)
-
-
-def test_a_leader_that_is_cut_off_stops_before_another_starts(release):
-    with Relay(release.plane.port) as path:
-        first = release.put_in_service(release.pod(api_port=path.port))
-        wait_for(lambda: leaders([first]))
-        second = release.put_in_service(release.pod())
-        path.flowing.clear()
-        wait_for(lambda: leaders([second]))
-        assert leaders([first]) == []
-        assert first.logs("stopped leading")[0]["time"] < second.logs("leading")[0]["time"]

@@ -16,7 +16,8 @@ NO_GROUP = reference(group="")
 
 
 def deployment(*images):
-    spec = {"template": {"spec": {"containers": [{"image": image} for image in images]}}}
+    containers = [{"image": image, "env": [{"name": "CLOUD_PROVIDER", "value": "azure"}]} for image in images]
+    spec = {"template": {"spec": {"containers": containers}}}
     return storable({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "a"}, "spec": spec})
 
 

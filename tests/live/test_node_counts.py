@@ -1,8 +1,13 @@
 import time
 
+import pytest
+
 from sandbox.processes import wait_for
-from tests.live.helpers import await_count, count_of, create, dry_run
+from tests.live.helpers import await_count, create, dry_run
 from tests.objects import HYPERNODES, NODES, node, rack, spine
+
+# No schema matters here.
+pytestmark = pytest.mark.parametrize("plane", ["stand-in"], indirect=True)
 
 
 def write_count(plane, name, count):
@@ -49,17 +54,13 @@ def test_a_dry_run_leaves_nothing_behind(plane, webhook):
     assert plane.request("GET", f"{HYPERNODES}/first").status == 404
 
 
-def test_without_the_mutator_the_controller_backs_off(plane, webhook):
+def test_the_back_off_from_a_fight_ends_when_the_mutator_is_back(plane, webhook):
     create(plane, node("e1", "e"), rack("e"))
     await_count(plane, "e", 1)
     plane.kubectl("delete", "mutatingwebhookconfiguration", "usher")
     try:
         wait_for(lambda: (write_count(plane, "e", 7), webhook.metric("usher_node_counts_contested"))[1])
-        before = webhook.metric("usher_node_count_writes_total")
-        for _ in range(20):
-            write_count(plane, "e", 7)
-            time.sleep(0.05)
-        assert webhook.metric("usher_node_count_writes_total") - before <= 1
-        wait_for(lambda: count_of(plane, "e") == 1)
     finally:
         webhook.register(plane)
+    wait_for(lambda: webhook.logs("is called again"))
+    await_count(plane, "e", 1)

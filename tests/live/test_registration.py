@@ -41,8 +41,12 @@ def pod(request, plane, tool):
         release.helm("uninstall", "usher")
 
 
+def named(name):
+    return {"metadata": {"name": name}}
+
+
 def secret(plane, name):
-    return plane.request("POST", f"{NAMESPACES}/default/secrets?dryRun=All", {"metadata": {"name": name}})
+    return plane.request("POST", f"{NAMESPACES}/default/secrets?dryRun=All", named(name))
 
 
 def create_as(plane, user, document):
@@ -56,11 +60,7 @@ WRITES = {
     "the family's own denial": (lambda plane: dry_run(plane, broken_rack("a")), 1, "hypernode.invalid"),
     "a deletion": (lambda plane: plane.request("DELETE", f"{HYPERNODES}/stored?dryRun=All"), 1, None),
     "a subresource": (lambda plane: plane.request("PATCH", f"{NAMESPACES}/default/status?dryRun=All", {}), 1, None),
-    "a Namespace": (
-        lambda plane: plane.request("POST", f"{NAMESPACES}?dryRun=All", {"metadata": {"name": "a"}}),
-        1,
-        None,
-    ),
+    "a Namespace": (lambda plane: plane.request("POST", f"{NAMESPACES}?dryRun=All", named("a")), 1, None),
     "two policies": (lambda plane: secret(plane, "y"), 1, "policy.nothing-named-y"),
     "a family's Deployment": (lambda plane: dry_run(plane, deployment("x", "vc-controller-manager")), 1, "named-x"),
     "any other Deployment": (lambda plane: dry_run(plane, deployment("x", "web")), 1, "policy.nothing-named-x"),
