@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
@@ -14,9 +15,11 @@ from sandbox import ROOT, STAND_IN_CRDS
 from sandbox.control_plane import ControlPlane
 from sandbox.processes import wait_for
 from sandbox.replica import Replica, admission_review
+from sandbox.replica import usher as run_usher
 from sandbox.tools import MissingToolsError
 
 EXAMPLES = Path("examples/demo")
+GUARD, SMALLER_SPINE = Path("examples/guard/usher.yaml"), Path("examples/guard/spine.yaml")
 _ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # A heading, a manifest, and whether usher should admit it.
 DRY_RUNS = (
@@ -33,8 +36,8 @@ def with_api_server(plane: ControlPlane, crds: Path) -> None:
     # A create drops the status.
     member = yaml.safe_load((EXAMPLES / "cluster.yaml").read_text())["items"][-1]
     plane.request("PATCH", f"/apis/{member['apiVersion']}/memberclusters/{member['metadata']['name']}/status", member)
-    with Replica(plane.folder, "--kubeconfig", plane.kubeconfig) as usher:
-        usher.register(plane)
+    with Replica(plane.folder, "--kubeconfig", plane.kubeconfig, "--config", GUARD) as usher:
+        usher.register(plane, "--config", GUARD)
         print("usher is registered. The cluster has five Nodes in two racks.")
         for heading, file, admitted in DRY_RUNS:
             print(f"\n# {heading}")
@@ -49,6 +52,11 @@ def with_api_server(plane: ControlPlane, crds: Path) -> None:
         _kubectl(plane, "apply", "-f", EXAMPLES / "new-node.yaml")
         _show_counts(plane, {"rack-a": 3, "rack-b": 3, "spine": 6})
 
+        _plan(["--cluster"], [f"--kubeconfig={plane.kubeconfig}"])
+
+        print(f"\n# The guard in {GUARD} refuses a valid write that takes too many Nodes away")
+        _expect(False, _kubectl(plane, "replace", "-f", SMALLER_SPINE), SMALLER_SPINE.name)
+
 
 def without_api_server(folder: Path) -> None:
     with Replica(folder, "--state", EXAMPLES / "cluster.yaml") as usher:
@@ -59,6 +67,16 @@ def without_api_server(folder: Path) -> None:
             outcome = "admitted" if response["allowed"] else f"denied: {response['status']['message']}"
             _output("\n".join([*(f"Warning: {warning}" for warning in response.get("warnings", ())), outcome]))
             _expect(admitted, response["allowed"], file)
+    _plan([f"--state={EXAMPLES / file}" for file in ("cluster.yaml", "rack.yaml", "spine.yaml")])
+
+
+def _plan(state: Sequence[str], unshown: Sequence[str] = ()) -> None:
+    arguments = ["plan", *state, "--label", "node/gpu-a1", "example.com/rack=c"]
+    print("\n# What would relabelling a Node do?\n$ usher", *arguments)
+    done = run_usher(*arguments, *unshown)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    _output(done.stdout)
 
 
 def _kubectl(plane: ControlPlane, *arguments: object) -> bool:

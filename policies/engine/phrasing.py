@@ -63,7 +63,7 @@ def describe_effect(effect: Effect, whole: bool = False) -> str:
     elif effect.after is None and effect.about == CLUSTERS:
         headline = f"removed from {counted(before, noun)}: {_names(effect.lost, whole)}"
     else:
-        size = counted(after, noun) if before == after else f"{before} -> {after} {noun}s"
+        size = counted(after, noun) if before == after else f"{before} -> {counted(after, noun)}"
         headline = "; ".join([fits + size, *_moves(effect, whole, bool(effect.doubt))])
     return _joined(headline, note, uncertainty)
 

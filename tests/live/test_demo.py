@@ -42,6 +42,8 @@ def test_the_demo_shows_every_line_and_cleans_up(environment, tmp_path, crds):
         "[hypernode.invalid-label-selector]",
         two_values,
         "Warning: preview: 2 Nodes",
+        "6 -> 5 Nodes; loses gpu-a1",
+        "[change.too-wide]",
     ):
         assert shown in done.stdout
     assert [line.split()[2] for line in done.stdout.split("\n") if line.startswith("  spine ")] == ["5", "6"]
