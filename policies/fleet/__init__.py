@@ -1,40 +1,60 @@
-"""KubeFleet: placements, overrides and the taints of member clusters."""
+"""KubeFleet: placements, overrides, staged updates and member clusters."""
 
 from policies.engine import Family, Policy
-from policies.fleet import (
-    affinity_rules,
-    forecast_rules,
-    member_rules,
-    override_rules,
+from policies.fleet.dependents import dependents
+from policies.fleet.kinds import MEMBER_CLUSTER, OVERRIDE_KINDS, PLACEMENT_KINDS, RUN_KINDS, STRATEGY_KINDS
+from policies.fleet.predictor import PlacementPredictor
+from policies.fleet.review import MemberReview, OverrideReview, PlacementReview, RunReview
+from policies.fleet.rules import (
+    affinity,
+    fit,
+    members,
     overrides,
-    policy_rules,
-    rollout_rules,
+    patches,
+    policy,
+    rollout,
+    runs,
+    selectors,
+    strategies,
 )
-from policies.fleet.kinds import CLUSTER_OVERRIDE, CLUSTER_PLACEMENT, MEMBER_CLUSTER, OVERRIDE, PLACEMENT
-from policies.fleet.members import MEMBERS, MemberCluster
-from policies.fleet.placement import PlacementReview
-from policies.fleet.views import Override, Placement
+from policies.fleet.tables import TABLES, BindingsByPlacement, OverridesByTarget
+from policies.fleet.views import MemberCluster, Placement, ResourceOverride, StagedRun, StagedStrategy
+
+_PLACEMENT_RULES = (
+    policy.RULES,
+    affinity.RULES,
+    selectors.RULES,
+    selectors.NAMESPACE_RULES,
+    rollout.RULES,
+    fit.RULES,
+    runs.PLACEMENT_RULES,
+)
+_OVERRIDE_RULES = (overrides.RULES, overrides.REFERENCE_RULES, patches.RULES, patches.VARIABLE_RULES)
 
 FAMILY = Family(
     name="fleet",
     policies=(
-        Policy(
-            kinds=(CLUSTER_PLACEMENT, PLACEMENT),
-            view=Placement,
-            review=PlacementReview,
-            rule_sets=(policy_rules.RULES, affinity_rules.RULES, rollout_rules.RULES, forecast_rules.RULES),
-        ),
+        Policy(kinds=PLACEMENT_KINDS, view=Placement, review=PlacementReview, rule_sets=_PLACEMENT_RULES),
         *(
             Policy(
                 kinds=(kind,),
-                view=Override,
-                review=overrides.OverrideReview,
-                rule_sets=(override_rules.RULES, override_rules.count_rule(kind)),
+                view=ResourceOverride,
+                review=OverrideReview,
+                rule_sets=(*_OVERRIDE_RULES, overrides.count_rule(kind)),
             )
-            for kind in (CLUSTER_OVERRIDE, OVERRIDE)
+            for kind in OVERRIDE_KINDS
         ),
-        Policy(kinds=(MEMBER_CLUSTER,), view=MemberCluster, rule_sets=(member_rules.RULES,)),
+        Policy(
+            kinds=(MEMBER_CLUSTER,),
+            view=MemberCluster,
+            review=MemberReview,
+            rule_sets=(members.RULES, runs.MEMBER_RULES),
+        ),
+        Policy(kinds=STRATEGY_KINDS, view=StagedStrategy, rule_sets=(strategies.RULES,)),
+        Policy(kinds=RUN_KINDS, view=StagedRun, review=RunReview, rule_sets=(runs.RULES,)),
     ),
-    tables=(MEMBERS, *overrides.TABLES.values()),
-    indexes=(overrides.Holders,),
+    tables=TABLES,
+    indexes=(BindingsByPlacement, OverridesByTarget),
+    predictors=(PlacementPredictor,),
+    dependents=dependents,
 )

@@ -1,17 +1,25 @@
-"""The fields of placements and overrides that rules read. None stands for absent where presence matters."""
+"""The fields of KubeFleet's objects that usher reads. None stands for absent where presence matters."""
 
 from typing import Any
 
 from msgspec import Struct, field
 
-from policies.engine import Object, View
+from policies.engine import Metadata, Object, View
 from policies.kube.labels import LabelSelector
+from policies.kube.quantity import QuantityText
+from policies.kube.taints import Taint
 
 PICK_ALL, PICK_N, PICK_FIXED = PLACEMENT_TYPES = ("PickAll", "PickN", "PickFixed")
 REQUIRED_KEY = "requiredDuringSchedulingIgnoredDuringExecution"
 PREFERRED_KEY = "preferredDuringSchedulingIgnoredDuringExecution"
 SORT_ORDERS = ("Ascending", "Descending")
 HEAVIEST_WEIGHT = 100
+EXTERNAL = "External"
+NAMESPACE_ONLY, WITH_RESOURCES, WITH_SELECTORS = SELECTION_SCOPES = (
+    "NamespaceOnly",
+    "NamespaceWithResources",
+    "NamespaceWithResourceSelectors",
+)
 
 
 class PropertyRequirement(View):
@@ -50,7 +58,7 @@ class ClusterAffinity(View):
 
 
 class Affinity(View):
-    cluster_affinity: ClusterAffinity = field(default_factory=ClusterAffinity)
+    cluster_affinity: ClusterAffinity | None = None
 
 
 class SpreadConstraint(View):
@@ -91,7 +99,7 @@ class PlacementPolicy(View):
 
     @property
     def cluster_affinity(self) -> ClusterAffinity:
-        return self.affinity.cluster_affinity if self.affinity else ClusterAffinity()
+        return (self.affinity and self.affinity.cluster_affinity) or ClusterAffinity()
 
 
 class ResourceSelector(View):
@@ -102,39 +110,185 @@ class ResourceSelector(View):
     label_selector: LabelSelector | None = None
     selection_scope: str = ""
 
+    @property
+    def is_for_namespaces(self) -> bool:
+        return self.kind == "Namespace" and not self.group
+
+    @property
+    def scope(self) -> str:
+        return self.selection_scope or WITH_RESOURCES
+
+    @property
+    def takes_all(self) -> bool:
+        """Whether it selects every object of its kind."""
+        return not self.name and (self.label_selector is None or self.label_selector.is_empty)
+
 
 class RollingUpdate(View):
     max_unavailable: int | str | None = None
     max_surge: int | str | None = None
+    unavailable_period_seconds: int | None = None
+
+
+class ServerSideApplyConfig(View):
+    force: bool = False
 
 
 class ApplyStrategy(View):
     type: str = ""
-    server_side_apply_config: dict[str, Any] | None = None
+    server_side_apply_config: ServerSideApplyConfig | None = None
+    comparison_option: str = ""
+    when_to_apply: str = ""
+    when_to_take_over: str = ""
+    allow_co_ownership: bool = False
 
 
-class Strategy(View):
+class DeleteStrategy(View):
+    propagation_policy: str = ""
+
+
+class ReportBackStrategy(View):
+    type: str = ""
+    destination: str = ""
+
+
+class RolloutStrategy(View):
     type: str = ""
     rolling_update: RollingUpdate | None = None
     apply_strategy: ApplyStrategy | None = None
+    delete_strategy: DeleteStrategy | None = None
+    report_back_strategy: ReportBackStrategy | None = None
 
 
 class PlacementSpec(View):
     resource_selectors: tuple[ResourceSelector, ...] = ()
-    policy: PlacementPolicy | None = None
-    strategy: Strategy = field(default_factory=Strategy)
-
-
-class Placement(Object):
-    spec: PlacementSpec = field(default_factory=PlacementSpec)
+    written_policy: PlacementPolicy | None = field(default=None, name="policy")
+    written_strategy: RolloutStrategy | None = field(default=None, name="strategy")
+    revision_history_limit: int = 10
+    status_reporting_scope: str = ""
 
     @property
     def policy(self) -> PlacementPolicy:
         """An absent policy is a plain PickAll."""
-        return self.spec.policy or PlacementPolicy()
+        return self.written_policy or PlacementPolicy()
+
+    @property
+    def strategy(self) -> RolloutStrategy:
+        return self.written_strategy or RolloutStrategy()
+
+    @property
+    def is_external(self) -> bool:
+        return self.strategy.type == EXTERNAL
 
 
-class Patch(View):
+class Placement(Object):
+    """It leaves out the status, which grows with the fleet and which no writer can be blamed for."""
+
+    spec: PlacementSpec = field(default_factory=PlacementSpec)
+
+
+class Condition(View):
+    type: str = ""
+    status: str = ""
+
+
+class PlacementCondition(Condition):
+    reason: str = ""
+    observed_generation: int = 0
+
+
+class ClusterCondition(View):
+    type: str = ""
+    message: str = ""
+
+
+class ClusterStatus(View):
+    cluster_name: str = ""
+    observed_resource_index: str = ""
+    conditions: tuple[ClusterCondition, ...] = ()
+
+
+class PlacementStatus(View):
+    conditions: tuple[PlacementCondition, ...] = ()
+    placement_statuses: tuple[ClusterStatus, ...] = ()
+
+
+class PlacementMetadata(Metadata):
+    generation: int = 0
+
+
+class PlacementWithStatus(View):
+    metadata: PlacementMetadata = field(default_factory=PlacementMetadata)
+    spec: PlacementSpec = field(default_factory=PlacementSpec)
+    status: PlacementStatus = field(default_factory=PlacementStatus)
+
+
+class ClusterScore(View):
+    affinity_score: int = 0
+    priority_score: int = 0
+
+
+class ClusterDecision(View):
+    cluster_score: ClusterScore = field(default_factory=ClusterScore)
+
+
+class BindingSpec(View):
+    state: str = ""
+    target_cluster: str = ""
+    cluster_decision: ClusterDecision = field(default_factory=ClusterDecision)
+
+
+class BindingObject(Object):
+    spec: BindingSpec = field(default_factory=BindingSpec)
+
+
+class MemberSpec(View):
+    taints: tuple[Taint, ...] = ()
+
+
+class MemberCluster(Object):
+    spec: MemberSpec = field(default_factory=MemberSpec)
+
+
+class AgentCondition(Condition):
+    last_transition_time: str = ""
+
+
+class AgentStatus(View):
+    type: str = ""
+    last_received_heartbeat: str = ""
+    conditions: tuple[AgentCondition, ...] = ()
+
+
+class PropertyValue(View):
+    value: QuantityText = ""
+
+
+class ResourceUsage(View):
+    capacity: dict[str, QuantityText] = {}
+    allocatable: dict[str, QuantityText] = {}
+    available: dict[str, QuantityText] = {}
+
+
+class MemberStatus(View):
+    conditions: tuple[Condition, ...] = ()
+    agent_status: tuple[AgentStatus, ...] = ()
+    properties: dict[str, PropertyValue] = {}
+    resource_usage: ResourceUsage = field(default_factory=ResourceUsage)
+    namespaces: dict[str, str] = {}
+
+
+class MemberMetadata(Metadata):
+    creation_timestamp: str = ""
+
+
+class MemberWithStatus(View):
+    metadata: MemberMetadata = field(default_factory=MemberMetadata)
+    spec: MemberSpec = field(default_factory=MemberSpec)
+    status: MemberStatus = field(default_factory=MemberStatus)
+
+
+class OverridePatch(View):
     op: str = ""
     path: str = ""
     value: Any = None
@@ -143,18 +297,82 @@ class Patch(View):
 class OverrideRule(View):
     cluster_selector: ClusterSelector | None = None
     override_type: str = ""
-    json_patch_overrides: tuple[Patch, ...] = ()
+    json_patch_overrides: tuple[OverridePatch, ...] = ()
+
+    @property
+    def deletes(self) -> bool:
+        return self.override_type == "Delete"
 
 
-class OverridePolicy(View):
+class OverrideRuleList(View):
     override_rules: tuple[OverrideRule, ...] = ()
 
 
-class OverrideSpec(View):
+class PlacementReference(View):
+    name: str = ""
+    scope: str = ""
+
+    @property
+    def is_namespaced(self) -> bool:
+        return self.scope == "Namespaced"
+
+
+class ResourceOverrideSpec(View):
+    placement: PlacementReference | None = None
     cluster_resource_selectors: tuple[ResourceSelector, ...] = ()
     resource_selectors: tuple[ResourceSelector, ...] = ()
-    policy: OverridePolicy = field(default_factory=OverridePolicy)
+    policy: OverrideRuleList = field(default_factory=OverrideRuleList)
 
 
-class Override(Object):
-    spec: OverrideSpec = field(default_factory=OverrideSpec)
+class ResourceOverride(Object):
+    """Either kind of override."""
+
+    spec: ResourceOverrideSpec = field(default_factory=ResourceOverrideSpec)
+
+
+class StageTask(View):
+    type: str = ""
+    wait_time: str = ""
+
+
+class Stage(View):
+    name: str = ""
+    label_selector: LabelSelector | None = None
+    sorting_label_key: str | None = None
+    after_stage_tasks: tuple[StageTask, ...] = ()
+
+
+class StagedStrategySpec(View):
+    stages: tuple[Stage, ...] = ()
+
+
+class StagedStrategy(Object):
+    spec: StagedStrategySpec = field(default_factory=StagedStrategySpec)
+
+
+class RunSpec(View):
+    placement_name: str = ""
+    staged_rollout_strategy_name: str = ""
+    resource_snapshot_index: str = ""
+
+
+class StagedRun(Object):
+    spec: RunSpec = field(default_factory=RunSpec)
+
+
+class StageMember(View):
+    cluster_name: str = ""
+
+
+class StageStatus(View):
+    clusters: tuple[StageMember, ...] = ()
+
+
+class RunStatus(View):
+    conditions: tuple[Condition, ...] = ()
+    staged_update_strategy_snapshot: StagedStrategySpec = field(default_factory=StagedStrategySpec)
+    stages_status: tuple[StageStatus, ...] = ()
+
+
+class RunWithStatus(StagedRun):
+    status: RunStatus = field(default_factory=RunStatus)

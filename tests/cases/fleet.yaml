@@ -1940,7 +1940,7 @@
       - {group: apps, version: v1, kind: Deployment, name: web}
       policy: {placementType: PickN, numberOfClusters: 1}
   expect:
-    verdict: deny
+    verdict: warn
     field: spec.policy
 
 - name: fleet-update-toleration-edited

@@ -8,6 +8,8 @@ TERM = f"{REQUIRED}.clusterSelectorTerms[0]"
 EXPRESSION = f"{TERM}.propertySelector.matchExpressions[0]"
 NODES = "kubernetes-fleet.io/node-count"
 RESOURCES = "resources.kubernetes-fleet.io/"
+WEB = {"group": "apps", "version": "v1", "kind": "Deployment", "name": "web"}
+READER = {"group": "rbac.authorization.k8s.io", "version": "v1", "kind": "ClusterRole", "name": "reader"}
 
 
 def member(name, labels=None, properties=None, taints=(), joined="True", healthy="True", **status):
@@ -33,7 +35,11 @@ def placement(policy=None, name="web", namespace=None, version="v1beta1", **spec
         "apiVersion": f"placement.kubernetes-fleet.io/{version}",
         "kind": "ResourcePlacement" if namespace else "ClusterResourcePlacement",
         "metadata": {"name": name, "namespace": namespace or ""},
-        "spec": {"resourceSelectors": [selector()], **({} if policy is None else {"policy": policy}), **spec},
+        "spec": {
+            "resourceSelectors": [WEB if namespace else selector()],
+            **({} if policy is None else {"policy": policy}),
+            **spec,
+        },
     }
 
 
@@ -98,7 +104,7 @@ def override(*rules, name="tune", namespace=None, selectors=None, version="v1bet
         "kind": "ResourceOverride" if namespace else "ClusterResourceOverride",
         "metadata": {"name": name, "namespace": namespace or ""},
         "spec": {
-            key: [selector()] if selectors is None else selectors,
+            key: [WEB if namespace else READER] if selectors is None else selectors,
             "policy": {"overrideRules": list(rules) or [override_rule()]},
         },
     }

@@ -301,7 +301,7 @@ families:
       - apiGroups: [placement.kubernetes-fleet.io]
         apiVersions: [v1beta1, v1]
         resources: [clusterresourceplacements]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
       timeoutSeconds: 5
     - webhook: resourceplacements.placement.kubernetes-fleet.io.kube-usher
       route: validate
@@ -317,7 +317,7 @@ families:
       - apiGroups: [placement.kubernetes-fleet.io]
         apiVersions: [v1beta1, v1]
         resources: [resourceplacements]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
       timeoutSeconds: 5
     - webhook: clusterresourceoverrides.placement.kubernetes-fleet.io.kube-usher
       route: validate
@@ -343,12 +343,80 @@ families:
         resources: [memberclusters]
         operations: [CREATE, UPDATE]
       timeoutSeconds: 5
+    - webhook: clusterstagedupdatestrategies.placement.kubernetes-fleet.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [placement.kubernetes-fleet.io]
+        apiVersions: [v1beta1, v1, v1alpha1]
+        resources: [clusterstagedupdatestrategies]
+        operations: [CREATE, UPDATE]
+      timeoutSeconds: 5
+    - webhook: stagedupdatestrategies.placement.kubernetes-fleet.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [placement.kubernetes-fleet.io]
+        apiVersions: [v1beta1, v1]
+        resources: [stagedupdatestrategies]
+        operations: [CREATE, UPDATE]
+      timeoutSeconds: 5
+    - webhook: clusterstagedupdateruns.placement.kubernetes-fleet.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [placement.kubernetes-fleet.io]
+        apiVersions: [v1beta1, v1, v1alpha1]
+        resources: [clusterstagedupdateruns]
+        operations: [CREATE, UPDATE]
+      timeoutSeconds: 5
+    - webhook: stagedupdateruns.placement.kubernetes-fleet.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [placement.kubernetes-fleet.io]
+        apiVersions: [v1beta1, v1]
+        resources: [stagedupdateruns]
+        operations: [CREATE, UPDATE]
+      timeoutSeconds: 5
+    - webhook: clusterresourceplacements.placement.kubernetes-fleet.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [placement.kubernetes-fleet.io]
+        apiVersions: [v1beta1, v1]
+        resources: [clusterresourceplacements]
+        operations: [DELETE]
+      timeoutSeconds: 5
+      when: [guard.clustersLost]
+    - webhook: resourceplacements.placement.kubernetes-fleet.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [placement.kubernetes-fleet.io]
+        apiVersions: [v1beta1, v1]
+        resources: [resourceplacements]
+        operations: [DELETE]
+      timeoutSeconds: 5
+      when: [guard.clustersLost]
+    - webhook: memberclusters.cluster.kubernetes-fleet.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [cluster.kubernetes-fleet.io]
+        apiVersions: [v1beta1, v1]
+        resources: [memberclusters]
+        operations: [DELETE]
+      timeoutSeconds: 5
+      when: [guard.clustersLost]
     watched:
     - {resource: clusterresourceoverrides.placement.kubernetes-fleet.io}
+    - {resource: clusterresourceplacements.placement.kubernetes-fleet.io}
+    - {resource: clusterstagedupdateruns.placement.kubernetes-fleet.io}
+    - {resource: clusterstagedupdatestrategies.placement.kubernetes-fleet.io}
     - {resource: memberclusters.cluster.kubernetes-fleet.io}
+    - {resource: namespaces}
     - {resource: resourceoverrides.placement.kubernetes-fleet.io}
+    - {resource: resourceplacements.placement.kubernetes-fleet.io}
+    - {resource: stagedupdateruns.placement.kubernetes-fleet.io}
+    - {resource: stagedupdatestrategies.placement.kubernetes-fleet.io}
     audited: [clusterresourceoverrides.placement.kubernetes-fleet.io, clusterresourceplacements.placement.kubernetes-fleet.io,
-      memberclusters.cluster.kubernetes-fleet.io, resourceoverrides.placement.kubernetes-fleet.io, resourceplacements.placement.kubernetes-fleet.io]
+      clusterstagedupdateruns.placement.kubernetes-fleet.io, clusterstagedupdatestrategies.placement.kubernetes-fleet.io,
+      memberclusters.cluster.kubernetes-fleet.io, resourceoverrides.placement.kubernetes-fleet.io, resourceplacements.placement.kubernetes-fleet.io,
+      stagedupdateruns.placement.kubernetes-fleet.io, stagedupdatestrategies.placement.kubernetes-fleet.io]
   karmada:
     subscriptions:
     - webhook: propagationpolicies.policy.karmada.io.kube-usher

@@ -1,4 +1,7 @@
-"""Names of cluster properties: their form, where their values live, and which ones KubeFleet's providers report."""
+"""Names of cluster properties: their form, where their values live, and which ones KubeFleet's providers report.
+
+It follows `utils/validator/placement.go` and `propertyprovider/`.
+"""
 
 import re
 from collections.abc import Iterable

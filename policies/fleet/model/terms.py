@@ -1,15 +1,16 @@
-"""Cluster selector terms with their paths and parsed values, as rules and the forecast share them."""
+"""Cluster selector terms with their paths and parsed values, as rules and the scheduler share them."""
 
 import operator
 from collections.abc import Callable
 
 from msgspec import Struct
 
+from policies.engine import lazy
 from policies.fleet.views import (
     PREFERRED_KEY,
     REQUIRED_KEY,
     ClusterSelector,
-    PlacementPolicy,
+    PlacementSpec,
     PropertyRequirement,
     PropertySorter,
     SelectorTerm,
@@ -69,13 +70,50 @@ def terms_of(selector: ClusterSelector | None, path: str) -> list[Term]:
     return [_term(term, f"{path}.clusterSelectorTerms[{i}]") for i, term in enumerate(written)]
 
 
-def required_terms(policy: PlacementPolicy) -> list[Term]:
-    return terms_of(policy.cluster_affinity.required, REQUIRED)
+class ParsedPolicy:
+    """The policy of a placement in `namespace`, which is empty for a ClusterResourcePlacement."""
+
+    def __init__(self, spec: PlacementSpec, namespace: str) -> None:
+        self.spec = spec
+        self.policy = spec.policy
+        self.namespace = namespace
+        self.constraints = self.policy.topology_spread_constraints or ()
+
+    @lazy
+    def required(self) -> list[Term]:
+        return terms_of(self.policy.cluster_affinity.required, REQUIRED)
+
+    @lazy
+    def preferred(self) -> list[Term]:
+        preferred = enumerate(self.policy.cluster_affinity.preferred)
+        return [_term(item.preference, f"{PREFERRED}[{i}].preference", item.weight) for i, item in preferred]
+
+    @lazy
+    def expressions(self) -> list[Expression]:
+        return [expression for term in self.required for expression in term.expressions]
+
+    @lazy
+    def property_uses(self) -> list[tuple[str, str]]:
+        """The name and the path of each expression and sorter that the scheduler reads."""
+        sorters = [(term.sorter.name, f"{term.path}.propertySorter") for term in self.preferred if term.sorter]
+        return [(expression.name, expression.path) for expression in self.expressions] + sorters
+
+    @lazy
+    def required_parts(self) -> int:
+        """How many tests one cluster can meet, which is what filtering costs."""
+        selector = self.policy.cluster_affinity.required
+        return sum(map(_parts, (selector and selector.cluster_selector_terms) or ()))
+
+    @lazy
+    def preferred_parts(self) -> int:
+        return sum(_parts(item.preference) for item in self.policy.cluster_affinity.preferred)
 
 
-def preferred_terms(policy: PlacementPolicy) -> list[Term]:
-    preferred = enumerate(policy.cluster_affinity.preferred)
-    return [_term(item.preference, f"{PREFERRED}[{i}].preference", item.weight) for i, item in preferred]
+def _parts(term: SelectorTerm) -> int:
+    """It reads the term as it is written, so that the cost is known before anything is parsed."""
+    labels, properties = term.label_selector, term.property_selector
+    requirements = len(labels.match_labels) + len(labels.match_expressions) if labels else 0
+    return 1 + requirements + len((properties and properties.match_expressions) or ())
 
 
 def _term(written: SelectorTerm, path: str, weight: int = 0) -> Term:

@@ -4,10 +4,11 @@ from itertools import islice
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import quoted
-from policies.fleet import checks, properties
-from policies.fleet.contradictions import is_dead, property_contradictions
-from policies.fleet.placement import PlacementReview
-from policies.fleet.terms import COMPARISONS, PREFERRED, REQUIRED, Term
+from policies.fleet.model import properties
+from policies.fleet.model.contradictions import is_dead, property_contradictions
+from policies.fleet.model.terms import COMPARISONS, PREFERRED, REQUIRED, Term
+from policies.fleet.review import PlacementReview
+from policies.fleet.rules import checks
 from policies.fleet.views import HEAVIEST_WEIGHT, PICK_ALL, SORT_ORDERS
 from policies.kube import quantity
 
@@ -41,7 +42,7 @@ _MEANT_OPERATORS = {
 def label_selectors_parse(review: PlacementReview) -> Problems:
     """A label selector in a term, a preference, a resource selector or an override does not parse, or stands beside
     a resource's name."""
-    yield from checks.label_selectors(review.terms, _FAILS)
+    yield from checks.label_selectors((*review.parsed.required, *review.parsed.preferred), _FAILS)
     for i, selector in enumerate(review.obj.spec.resource_selectors):
         if selector.label_selector:
             path = f"spec.resourceSelectors[{i}].labelSelector"
@@ -53,20 +54,23 @@ def label_selectors_parse(review: PlacementReview) -> Problems:
 
 @RULES.deny("fleet.pickall-preference", upstream=checks.PLACEMENT_WEBHOOK)
 def pickall_has_no_preferences(review: PlacementReview) -> Problems:
-    """A PickAll placement has preferences, which only PickN reads."""
-    if review.forecast.preferred and review.policy.type == PICK_ALL:
-        yield Problem(PREFERRED, "PickAll ranks no clusters, so preferences do nothing; remove them or use PickN")
+    """A PickAll placement has preferences, which only PickN reads. For a ResourcePlacement it is a warning."""
+    if review.parsed.preferred and review.policy.type == PICK_ALL:
+        message = "PickAll ranks no clusters, so preferences do nothing; remove them or use PickN"
+        yield Problem(PREFERRED, message, warn_only=review.is_namespaced)
 
 
 @RULES.deny("fleet.term-shape", upstream=checks.PLACEMENT_WEBHOOK)
 def required_terms_only_select(review: PlacementReview) -> Problems:
     """A required term has a sorter, a preference has a property selector, or a list, weight or sort order in the
-    affinity is outside what the schema allows."""
+    affinity is outside what the schema allows. For a ResourcePlacement the first two are warnings."""
     yield from checks.term_list(REQUIRED, review.policy.cluster_affinity.required)
-    for term in review.forecast.required:
+    for term in review.parsed.required:
         if term.sorter:
             message = "a required term ignores its sorter; move the sorter to a preference"
-            yield Problem(f"{term.path}.propertySorter", message, ("sorter", term.sorter.name))
+            yield Problem(
+                f"{term.path}.propertySorter", message, ("sorter", term.sorter.name), warn_only=review.is_namespaced
+            )
         if term.written.property_selector and term.written.property_selector.match_expressions is None:
             message = "is missing, so the selector is refused; list the expressions under it"
             yield Problem(f"{term.path}.propertySelector.matchExpressions", message, "matchExpressions")
@@ -74,10 +78,12 @@ def required_terms_only_select(review: PlacementReview) -> Problems:
 
 @RULES.deny("fleet.term-shape", upstream=checks.PLACEMENT_WEBHOOK)
 def preferences_only_score(review: PlacementReview) -> Problems:
-    for i, term in enumerate(review.forecast.preferred):
+    for i, term in enumerate(review.parsed.preferred):
         if term.written.property_selector:
             message = "a preference ignores its property selector; move it to a required term, or use a propertySorter"
-            yield from checks.misplaced(f"{term.path}.propertySelector", message, term.property_names)
+            yield from checks.misplaced(
+                f"{term.path}.propertySelector", message, term.property_names, review.is_namespaced
+            )
         if abs(term.weight) > HEAVIEST_WEIGHT:
             message = f"{quoted(term.weight)} is out of range; write -{HEAVIEST_WEIGHT} to {HEAVIEST_WEIGHT}"
             yield Problem(f"{PREFERRED}[{i}].weight", message, ("weight", str(term.weight)))
@@ -88,16 +94,17 @@ def preferences_only_score(review: PlacementReview) -> Problems:
 @RULES.deny("fleet.property-name", upstream=checks.PLACEMENT_WEBHOOK)
 def property_names_are_well_formed(review: PlacementReview) -> Problems:
     """The property name in a selector or sorter is malformed, or names an unknown type of capacity."""
-    for name, path in review.property_uses:
-        if remedy := properties.name_fault(name):
-            yield Problem(f"{path}.name", f"{quoted(name)} is no property name; {remedy}", name)
+    for name, path in review.parsed.property_uses:
+        remedy = properties.name_fault(name)
+        if remedy:
+            yield Problem(f"{path}.name", f"{quoted(name)} is not a valid property name; {remedy}", name)
 
 
 @RULES.deny("fleet.resource-name-hyphen")
 def resources_have_no_hyphen(review: PlacementReview) -> Problems:
     """A resource property names a resource with a hyphen, such as ephemeral-storage. KubeFleet admits it, and its
     scheduler then fails on it."""
-    for name, path in review.property_uses:
+    for name, path in review.parsed.property_uses:
         if properties.breaks_scheduler(name) and not properties.name_fault(name):
             resource = quoted(name.removeprefix(properties.RESOURCE_PREFIX).partition("-")[2])
             message = f"the scheduler cannot read a resource with '-' like {resource}, {_FAILS}; use a label instead"
@@ -107,17 +114,17 @@ def resources_have_no_hyphen(review: PlacementReview) -> Problems:
 @RULES.deny("fleet.property-operator", upstream=checks.NEWER_PLACEMENT_WEBHOOK)
 def operators_are_known(review: PlacementReview) -> Problems:
     """The operator of a property expression is not one of Gt, Ge, Eq, Ne, Lt and Le."""
-    for expression in review.expressions:
+    for expression in review.parsed.expressions:
         if expression.operator not in COMPARISONS:
             remedy = _MEANT_OPERATORS.get(expression.operator.lower()) or f"one of {', '.join(COMPARISONS)}"
-            message = f"{quoted(expression.operator)} is no property operator, {_FAILS}; write {remedy}"
+            message = f"{quoted(expression.operator)} is not a property operator, {_FAILS}; write {remedy}"
             yield Problem(f"{expression.path}.operator", message, expression.operator)
 
 
 @RULES.deny("fleet.property-value-count", upstream=f"schema for several values; for none, {checks.PLACEMENT_WEBHOOK}")
 def expressions_have_one_value(review: PlacementReview) -> Problems:
     """A property expression does not have exactly one value."""
-    for expression in review.expressions:
+    for expression in review.parsed.expressions:
         if len(expression.values) != 1:
             remedy = "write a range as two expressions, alternatives as two terms" if expression.values else "add it"
             message = f"has {len(expression.values)} values and needs exactly one, {_FAILS}; {remedy}"
@@ -126,8 +133,8 @@ def expressions_have_one_value(review: PlacementReview) -> Problems:
 
 @RULES.deny("fleet.property-value", upstream=checks.PLACEMENT_WEBHOOK)
 def values_are_quantities(review: PlacementReview) -> Problems:
-    """The value of a property expression is no Kubernetes quantity."""
-    for expression in review.expressions:
+    """The value of a property expression is not a valid Kubernetes quantity."""
+    for expression in review.parsed.expressions:
         for i, value in enumerate(expression.values if expression.wanted is None else ()):
             if quantity.parse(value) is None:
                 message = f"{quoted(value)} {quantity.fault(value)}, {_FAILS}"
@@ -137,7 +144,7 @@ def values_are_quantities(review: PlacementReview) -> Problems:
 @RULES.warn("fleet.value-without-number")
 def values_have_a_number(review: PlacementReview) -> Problems:
     """A value such as Gi has no number, so it is read as 0."""
-    for expression in review.expressions:
+    for expression in review.parsed.expressions:
         if expression.wanted == 0 and not quantity.has_number(expression.values[0]):
             message = f"{quoted(expression.values[0])} has no number, so it is read as 0; write the amount, as in 8Gi"
             yield Problem(f"{expression.path}.values[0]", message)
@@ -145,21 +152,29 @@ def values_have_a_number(review: PlacementReview) -> Problems:
 
 @RULES.deny("fleet.property-contradiction", upstream=checks.NEWER_PLACEMENT_WEBHOOK)
 def expressions_are_consistent(review: PlacementReview) -> Problems:
-    """Two expressions of one term exclude each other, such as Gt 10 and Lt 5 on the same property."""
-    conflicts = ((term, conflict) for term in review.forecast.required for conflict in property_contradictions(term))
-    for term, conflict in islice(conflicts, _MOST_CONFLICTS):
-        yield checks.conflict_problem(term, conflict, "so the term never matches")
+    """Two expressions of one term exclude each other, such as Gt 10 and Lt 5 on the same property. For a
+    ResourcePlacement that has another usable term it is a warning."""
+    conflicts = ((term, conflict) for term in review.parsed.required for conflict in property_contradictions(term))
+    reported = list(islice(conflicts, _MOST_CONFLICTS))
+    still_works = bool(reported) and review.is_namespaced and not _none_can_match(review.parsed.required)
+    for term, conflict in reported:
+        yield checks.conflict_problem(term, conflict, "so the term never matches", warn_only=still_works)
 
 
 @RULES.deny("fleet.dead-term")
 def terms_can_match(review: PlacementReview) -> Problems:
     """A term can match no cluster: its labels contradict each other, or Ne removes the only value in range. It is
     denied if every required term is dead or malformed, and is a warning otherwise."""
-    required = review.forecast.required
-    if problems := list(checks.dead_terms(required, "so the term never matches")):
-        hopeless = all(is_dead(term) or _is_malformed(term) for term in required)
-        yield from checks.dead_terms(required, "so no cluster can ever match", False) if hopeless else problems
-    yield from checks.dead_terms(review.forecast.preferred, "so the preference never scores")
+    required = review.parsed.required
+    problems = list(checks.dead_terms(required, "so the term never matches"))
+    if problems and _none_can_match(required):
+        problems = list(checks.dead_terms(required, "so no cluster can ever match", warn_only=False))
+    yield from problems
+    yield from checks.dead_terms(review.parsed.preferred, "so the preference never scores")
+
+
+def _none_can_match(terms: list[Term]) -> bool:
+    return all(is_dead(term) or _is_malformed(term) for term in terms)
 
 
 def _is_malformed(term: Term) -> bool:

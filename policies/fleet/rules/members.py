@@ -1,17 +1,17 @@
 """Rules on MemberCluster."""
 
-from policies.engine import Problem, Problems, Review, Rules
+from policies.engine import Problem, Problems, Rules
 from policies.engine.text import quoted
-from policies.fleet import checks
-from policies.fleet.members import MemberCluster
+from policies.fleet.review import MemberReview
+from policies.fleet.rules import checks
 
-RULES = Rules[Review[MemberCluster]]()
+RULES = Rules[MemberReview]()
 
 _MOST_TAINTS = 100
 
 
 @RULES.deny("fleet.taint", upstream="webhook")
-def taints_are_well_formed(review: Review[MemberCluster]) -> Problems:
+def taints_are_well_formed(review: MemberReview) -> Problems:
     """A taint of a MemberCluster has a bad key, value or effect or is repeated, or there are more than 100."""
     taints = review.obj.spec.taints
     yield from checks.at_most("spec.taints", taints, _MOST_TAINTS)

@@ -5,7 +5,7 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from policies.fleet.terms import Expression, Term
+from policies.fleet.model.terms import Expression, Term
 from policies.kube.labels import Requirement
 
 # Up to this many parts on one name, conflicts are told apart exactly, so that mending one never looks like adding

@@ -3,8 +3,8 @@
 import pytest
 
 from policies.engine import Grid
-from policies.fleet.members import MEMBERS
-from policies.fleet.properties import likely_meant
+from policies.fleet.model.properties import likely_meant
+from policies.fleet.tables import MEMBERS
 from tests.fleet.builders import (
     EXPRESSION,
     NODES,

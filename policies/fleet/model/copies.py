@@ -1,0 +1,114 @@
+"""The copy of an object that one cluster gets, after `controllers/workgenerator/override.go`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from policies.engine.budget import Budget
+from policies.engine.text import quoted
+from policies.engine.views import Document
+from policies.fleet.model.members import Member
+from policies.fleet.model.overrides import ParsedPatch, ParsedRule, clusters_by_rule
+from policies.fleet.model.selection import NAMESPACE_NAME_LABEL
+from policies.kube.json_patch import OPERATORS, PatchError, PatchFailure, patched, segments, value_at
+
+_DROPPED_ANNOTATIONS = ("kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision")
+# The API server fills these in, in workloads, Services and Secrets. The hub's copy has them, and a manifest may not.
+_DEFAULTED_KEYS = (
+    "backoffLimit completionMode completions concurrencyPolicy defaultMode dnsPolicy externalTrafficPolicy "
+    "failedJobsHistoryLimit failureThreshold imagePullPolicy internalTrafficPolicy ipFamilies ipFamilyPolicy "
+    "maxSurge maxUnavailable minReplicas parallelism partition pathType periodSeconds "
+    "persistentVolumeClaimRetentionPolicy podManagementPolicy podReplacementPolicy policyTypes "
+    "progressDeadlineSeconds protocol replicas resources restartPolicy revisionHistoryLimit rollingUpdate "
+    "schedulerName scheme securityContext serviceAccount sessionAffinity storageClassName strategy successThreshold "
+    "successfulJobsHistoryLimit suspend targetPort terminationGracePeriodSeconds terminationMessagePath "
+    "terminationMessagePolicy timeoutSeconds type updateStrategy volumeMode"
+)
+
+
+class FailedPatch(NamedTuple):
+    rule: ParsedRule
+    patch: ParsedPatch
+    reason: str
+    # False if the fault is in the patch's value, or if the API server may fill in what the manifest lacks.
+    blames_object: bool = False
+    lacks_only_the_key: bool = False
+
+
+def as_placed(document: Document) -> Document:
+    """What overrides start from (`generateRawContent` in `utils/controller/resource_selector_resolver.go`)."""
+    metadata = dict(_mapping(document.get("metadata")))
+    annotations = _without(metadata.pop("annotations", None), _DROPPED_ANNOTATIONS)
+    labels = _without(metadata.pop("labels", None), ())
+    core_kind = document.get("kind") if document.get("apiVersion") == "v1" else None
+    if core_kind == "Namespace":
+        labels[NAMESPACE_NAME_LABEL] = metadata.get("name")
+    metadata |= {key: value for key, value in (("annotations", annotations), ("labels", labels)) if value}
+    placed = _without(document, ("status",)) | {"metadata": metadata}
+    if core_kind == "Service":
+        placed["spec"] = _without_allocations(_mapping(document.get("spec")))
+    if core_kind == "Secret" and "stringData" in placed:
+        placed["data"] = _mapping(placed.get("data")) | _mapping(placed.pop("stringData"))
+    return placed
+
+
+def _without_allocations(spec: Document) -> Document:
+    headless = spec.get("clusterIP") == "None"
+    spec = _without(spec, ("healthCheckNodePort",) if headless else ("healthCheckNodePort", "clusterIP", "clusterIPs"))
+    if isinstance(spec.get("ports"), list):
+        spec["ports"] = [_without(port, ("nodePort",)) for port in spec["ports"]]
+    return spec
+
+
+def _mapping(value: Any) -> Document:
+    return value if isinstance(value, dict) else {}
+
+
+def _without(value: Any, keys: Sequence[str]) -> Document:
+    return {key: inner for key, inner in _mapping(value).items() if key not in keys}
+
+
+def alike_clusters(
+    rules: Iterable[ParsedRule], members: Sequence[Member], budget: Budget
+) -> Iterator[tuple[tuple[ParsedRule, ...], list[Member]]]:
+    """Groups of clusters on which the same rules act and the same labels are missing, each with those rules."""
+    acting: dict[str, list[ParsedRule]] = {member.name: [] for member in members}
+    for rule, selected in clusters_by_rule(rules, members, budget):
+        for member in selected:
+            acting[member.name].append(rule)
+    groups: dict[tuple[tuple[ParsedRule, ...], tuple[str | None, ...]], list[Member]] = {}
+    for member in members:
+        values = (patch.value for rule in acting[member.name] for patch in rule.patches if patch.value.has_variables)
+        missing = tuple(value.missing_label(member) for value in values)
+        groups.setdefault((tuple(acting[member.name]), missing), []).append(member)
+    return ((rules, group) for (rules, _), group in groups.items())
+
+
+def first_failure(placed: Document, rules: Iterable[ParsedRule], member: Member | None) -> FailedPatch | None:
+    """Apply the rules in order to the result of `as_placed`. Without a cluster, variables stay as they are."""
+    copy = placed
+    for rule in rules:
+        for patch in rule.patches:
+            written, value = patch.written, patch.value
+            if written.op not in OPERATORS or value.is_unclosed or value.impossible_keys:
+                return FailedPatch(rule, patch, "the patch is malformed")
+            missing = value.missing_label(member) if member else None
+            if missing is not None:
+                return FailedPatch(rule, patch, f"the cluster has no label {quoted(missing)}")
+            try:
+                copy = patched(copy, written.op, written.path, value.on(member) if member else written.value)
+            except PatchError as error:
+                blames_object = not _may_be_defaulted(placed, error.path)
+                return FailedPatch(rule, patch, str(error), blames_object, error.failure is PatchFailure.NO_TARGET)
+    return None
+
+
+def _may_be_defaulted(placed: Document, path: str) -> bool:
+    parts = segments(path)
+    if placed["metadata"].get("creationTimestamp") or not parts or parts[-1] not in _DEFAULTED_KEYS.split():
+        return False
+    try:
+        value_at(placed, path)
+    except PatchError:
+        return True
+    # The object has the key, so an earlier patch must have taken it away.
+    return False

@@ -1,0 +1,1 @@
+"""The rules of the family, grouped by the part of an object that they judge."""
