@@ -59,7 +59,7 @@ class Restorer:
     async def run(self) -> None:
         # An earlier leader has had its say on older deletions.
         self._deleted = {ref: gone for ref, gone in self._deleted.items() if now() - gone[1] < _HANDOVER_SECONDS}
-        for ref in missing_classes(self._state):
+        for ref in missing_classes(self._state, self._config()):
             log.warning(
                 "a class is referred to or declared, but does not exist", object=str(ref), users=self._users(ref)
             )
@@ -96,7 +96,7 @@ class Restorer:
             self._queue.delay(ref, _RETRY_SECONDS)
             return
         last_row = self._deleted[ref][0]
-        users = users_of(ref, self._state)[:_MOST_CONFIRMED_USERS]
+        users = users_of(ref, self._state, self._config())[:_MOST_CONFIRMED_USERS]
         live = await self._cache.read_live(users)
         if len(live) < len(users):
             raise ClusterError("its users could not be read")
@@ -147,4 +147,4 @@ class Restorer:
         await self._api.write("POST", _EVENTS.path(), event)
 
     def _users(self, ref: Ref) -> str:
-        return listed([str(user) for user in users_of(ref, self._state)])
+        return listed([str(user) for user in users_of(ref, self._state, self._config())])

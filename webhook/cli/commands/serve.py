@@ -10,15 +10,14 @@ import click
 import structlog
 
 from policies.engine import State
-from policies.engine.batch import state_of
 from policies.engine.engine import Engine
-from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, quoted
 from webhook import logs
 from webhook.cli.commands.certs import name_or_ip
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.loading import PATH, config_option, load_engine, policy_option
-from webhook.cli.inputs.reading import files_in, read_paths
+from webhook.cli.inputs.reading import files_in
+from webhook.cli.inputs.state import read_state
 from webhook.cluster.api import IN_CLUSTER
 from webhook.cluster.errors import ClusterError
 from webhook.server.lifecycle import ListenError, Replica
@@ -117,7 +116,7 @@ def _check(options: Options, engine: Engine) -> None:
 def _state(engine: Engine, paths: Sequence[Path]) -> State:
     if not paths:
         return engine.new_state(watched_only=True)
-    return state_of(engine, (Manifest(source.document, engine) for source in read_paths(paths)))
+    return read_state(engine, paths).state(engine)
 
 
 def _reloader(config: Path | None, policies: Sequence[Path]) -> Reloader | None:
