@@ -96,7 +96,7 @@ class Setup:
         `planning` also reads from the cluster what a plan needs: all that may depend on the change.
         """
         files = self._read_change([*whole, *(self.engine.judged_kinds if planning else ())], planning)
-        oddities.note_repeats(files.inputs, self.sources, self.engine)
+        oddities.note_repeats(files.inputs, self.sources)
         return self._batch(files, editor)
 
     def judge(self, batch: Batch) -> list[Judged]:
@@ -109,7 +109,7 @@ class Setup:
         alternatives = Alternatives(self.engine, [files.inputs, files.base])
         if alternatives:
             return self._check_apart(files, alternatives)
-        oddities.note_repeats(files.inputs, self.sources, self.engine)
+        oddities.note_repeats(files.inputs, self.sources)
         return self.judge(self._batch(files))
 
     def _check_apart(self, files: _Files, alternatives: Alternatives) -> list[Judged]:

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from policies.engine import Engine, ObjectId
 from policies.engine.manifest import Manifest
+from webhook.cli.inputs.repository.relevance import is_custom_resource
 from webhook.cli.inputs.walking import shared_steps
 
 # The steps from the root of the inputs, or of the base, to a file or folder.
@@ -22,7 +23,7 @@ class Alternatives:
     def __init__(self, engine: Engine, sides: Iterable[Mapping[Manifest, Location]]) -> None:
         """The sides are the inputs and the base. An object that only moves between them is not defined twice."""
         # Any two applications may each have a Deployment `web`, which says nothing about their clusters.
-        telling = {kind for policy in engine.policies if not policy.match_condition for kind in policy.kinds}
+        telling = {kind for policy in engine.policies for kind in policy.kinds if is_custom_resource(kind)}
         copies: defaultdict[tuple[int, ObjectId], set[Location]] = defaultdict(set)
         for side, files in enumerate(sides):
             for manifest, file in files.items():

@@ -9,6 +9,7 @@ from policies.engine.manifest import Manifest
 from policies.engine.text import counted, listed, nearest, quoted
 from webhook.cli.errors import note
 from webhook.cli.inputs.reading import Source
+from webhook.cli.inputs.repository.relevance import is_custom_resource
 
 # Notes of one type beyond this many are only counted.
 _MOST_NOTES = 5
@@ -19,10 +20,11 @@ def note_unjudged(manifests: Collection[Manifest], engine: Engine) -> None:
     _note_misspelled_kinds(manifests, {kind for policy in engine.policies for kind in policy.kinds})
 
 
-def note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Source], engine: Engine) -> None:
+def note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Source]) -> None:
     copies: dict[ObjectId, list[Manifest]] = {}
     for manifest in manifests:
-        if manifest.kind and manifest.key[1] and not _may_be_namesakes(manifest, engine):
+        # Many applications have a ConfigMap `config`, and leave its namespace to their deployer.
+        if manifest.kind and manifest.key[1] and (is_custom_resource(manifest.kind) or not manifest.namespace_assumed):
             copies.setdefault(manifest.identity, []).append(manifest)
     repeated = [same for same in copies.values() if len(same) > 1]
     for same in repeated[:_MOST_NOTES]:
@@ -33,12 +35,6 @@ def note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Sourc
         )
     if len(repeated) > _MOST_NOTES:
         note(f"{len(repeated)} objects in all are given more than once")
-
-
-def _may_be_namesakes(manifest: Manifest, engine: Engine) -> bool:
-    """Many applications have a ConfigMap `config`, and leave its namespace to their deployer."""
-    own_kinds = (policy.kinds for policy in engine.policies if not policy.match_condition)
-    return manifest.namespace_assumed and not any(manifest.kind in kinds for kinds in own_kinds)
 
 
 def _note_unknown_versions(manifests: Iterable[Manifest]) -> None:

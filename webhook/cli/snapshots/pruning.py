@@ -14,10 +14,13 @@ import msgspec
 from policies.engine import Engine, Kind, Policy, View
 from policies.engine.decoding import decode, document_of
 from policies.engine.manifest import Manifest
+from policies.engine.settings import Config
 from policies.engine.views import Document
+from webhook.cli.inputs.repository.relevance import is_custom_resource
 from webhook.cli.snapshots.fields import Fields
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_NONSENSE = "?"
 
 # A mapping, and a key of it.
 _Place = tuple[Document, str]
@@ -40,7 +43,8 @@ class _Header(View):
 
 class Pruner:
     def __init__(self, engine: Engine, now: float) -> None:
-        self._engine = engine
+        # What is kept must not depend on which rules are turned off today.
+        self._engine = Engine(engine.families, Config(families=engine.config.families))
         self._now = now
         self._empty = engine.new_state()
         self._fields = cache(Fields.of)
@@ -59,12 +63,14 @@ class Pruner:
         fields = self._fields((_Header, *(table.view for table in tables), *(policy.view for policy in policies)))
         # Through JSON, because the steps below edit what may still be shared with the manifest.
         document: Document = document_of(msgspec.json.encode(fields.keep(manifest.document)))
-        is_ours = any(not policy.match_condition for policy in policies)
         annotations = _annotations(document)
         last_applied = annotations.pop(_LAST_APPLIED, None)
+        is_ours = bool(policies) and is_custom_resource(kind)
         foreign = [(annotations, key) for key in annotations if self._is_foreign(key, annotations[key], is_ours)]
         inner = [(each, key) for each in _inner_annotations(document) for key in each]
-        _drop_unread([*_environment_values(document), *foreign, *inner], lambda: self._reading(manifest, document))
+        _drop_unread([*foreign, *inner], lambda: (self._rows(kind, document), self._judgement(manifest, document)))
+        # Rows may hold whole containers, so they cannot tell which variables matter.
+        _drop_unread(list(_environment_values(document)), lambda: self._judgement(manifest, document))
         if earlier := _pruned_like(last_applied, document, fields):
             annotations[_LAST_APPLIED] = msgspec.json.encode(earlier).decode()
         return document
@@ -82,25 +88,34 @@ class Pruner:
             return True
         return not is_ours and not any(project in key for project in self._projects)
 
-    def _reading(self, original: Manifest, document: Document) -> object:
-        """All that usher makes of an object by itself."""
-        manifest = original.with_document(document)
-        rows = (
-            [table.row(manifest.text) for table in self._empty.tables.get(manifest.kind, ())] if manifest.kind else []
-        )
-        decision = self._engine.validate(manifest.request("CREATE", "audit", self._now), self._empty, details=["facts"])
-        return rows, decision.judged, decision.findings, decision.unchecked, decision.facts
+    def _rows(self, kind: Kind, document: Document) -> object:
+        text = msgspec.json.encode(document)
+        return [table.row(text) for table in self._empty.tables.get(kind, ())]
+
+    def _judgement(self, original: Manifest, document: Document) -> object:
+        """All that the policies make of an object by itself."""
+        request = original.with_document(document).request("CREATE", "audit", self._now)
+        decision = self._engine.validate(request, self._empty, details=["facts"])
+        return decision.judged, decision.findings, decision.unchecked, decision.facts
 
 
 def _drop_unread(places: list[_Place], reading: Callable[[], object]) -> None:
-    """Remove each entry without which the reading stays the same. Mostly that is all of them, which is tried first."""
+    """Remove each entry whose value makes no difference. Mostly that is all of them, which is tried first.
+
+    A valid value may read the same as none, so an invalid one is tried too.
+    """
     if not places:
         return
     expected = reading()
 
     def try_without(group: list[_Place]) -> bool:
-        values = [mapping.pop(key) for mapping, key in group]
-        if reading() == expected:
+        values = [mapping[key] for mapping, key in group]
+        for mapping, key in group:
+            mapping[key] = _NONSENSE
+        is_unread = reading() == expected
+        for mapping, key in group:
+            del mapping[key]
+        if is_unread and reading() == expected:
             return True
         for (mapping, key), value in zip(group, values, strict=True):
             mapping[key] = value

@@ -3,25 +3,29 @@
 import re
 from collections import defaultdict
 
-from policies.engine.engine import Engine
+from policies.engine import Engine, Kind
 
 _KIND_LINE = re.compile(r"""\bkind["']?[ \t]*:[ \t]*["']?(\w+)""")
+
+
+def is_custom_resource(kind: Kind) -> bool:
+    """Unlike the Deployments and ConfigMaps that we also judge, all objects of such a kind concern us."""
+    return "." in kind.group
 
 
 class Relevance:
     """A kind's name is not enough. Other projects have a Job and a Cluster too, and few Deployments are ours."""
 
     def __init__(self, engine: Engine, *, of_state: bool = False) -> None:
-        # By the name of a kind: its groups, or for a kind that mostly belongs to others the families that judge it.
+        judged = {kind for policy in engine.policies for kind in policy.kinds}
+        # A built-in kind is ours only beside the name of one of our projects.
+        self._built_in = {kind.name for kind in judged if not is_custom_resource(kind)}
+        self._projects = [
+            family.name for family in engine.families if any(each.match_condition for each in family.policies)
+        ]
         self._groups: defaultdict[str, set[str]] = defaultdict(set)
-        self._families: defaultdict[str, set[str]] = defaultdict(set)
-        for family in engine.families:
-            for policy in family.policies:
-                for kind in policy.kinds:
-                    if policy.match_condition:
-                        self._families[kind.name].add(family.name)
-                    else:
-                        self._groups[kind.name].add(kind.group)
+        for kind in filter(is_custom_resource, judged):
+            self._groups[kind.name].add(kind.group)
         # Verdicts rest on the state being complete, so there every kind that a table reads counts.
         for kind in engine.kinds.values() if of_state else ():
             self._groups[kind.name].add(kind.group)
@@ -32,4 +36,4 @@ class Relevance:
     def is_judged(self, kind: str, text: str) -> bool:
         if kind in self._groups and ("apiVersion" not in text or any(group in text for group in self._groups[kind])):
             return True
-        return any(family in text.lower() for family in self._families.get(kind, ()))
+        return kind in self._built_in and any(project in text.lower() for project in self._projects)

@@ -1,0 +1,198 @@
+"""`usher snapshot`, and `--state` with and without one."""
+
+import json
+
+import pytest
+
+from policies.engine.batch import Batch, Stored, judge_stored
+from policies.engine.manifest import Manifest
+from policies.engine.phrasing import effect_as_json
+from policies.engine.planning import plan
+from tests.changes import ABOUT, plan_of, recorded
+from tests.cli.shelves import shelf
+from tests.support import ENGINE, NOW, ROOT
+from webhook.cli.inputs.cases import read_cases
+from webhook.cli.inputs.reading import documents_in
+from webhook.cli.inputs.state import KnownState
+from webhook.cli.snapshots.document import write_snapshot
+from webhook.cli.snapshots.pruning import Pruner
+
+SECRET = "hunter2"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+PRUNER = Pruner(ENGINE, NOW)
+
+
+def node(number):
+    """A GPU Node as feature discovery and a kubelet leave it."""
+    labels = {f"feature.node.kubernetes.io/cpu-cpuid.FEATURE{i}": "true" for i in range(80)}
+    labels |= {"kubernetes.io/hostname": f"gpu-{number}", "example.com/rack": f"r{number // 8}"}
+    metadata = {"name": f"gpu-{number}", "uid": "0" * 36, "labels": labels, "annotations": {"a": "b" * 500}}
+    resources = {"cpu": "96", "memory": "1132060Mi", "nvidia.com/gpu": "8", "pods": "110"}
+    status = {
+        "allocatable": resources,
+        "capacity": resources,
+        "conditions": [{"type": kind, "status": "True", "message": "m" * 80} for kind in ("Ready", "MemoryPressure")],
+        "images": [{"names": ["registry.example.com/image@sha256:" + "0" * 64]}] * 50,
+    }
+    return {"apiVersion": "v1", "kind": "Node", "metadata": metadata | {"managedFields": [{}] * 9}, "status": status}
+
+
+def rack(name, label):
+    members = [{"type": "Node", "selector": {"labelMatch": {"matchLabels": label}}}]
+    document = {"apiVersion": "topology.volcano.sh/v1alpha1", "kind": "HyperNode", "metadata": {"name": name}}
+    return document | {"spec": {"tier": 1, "members": members}}
+
+
+def deployment(name, image, *arguments, **variables):
+    env = [{"name": key, "value": value} for key, value in variables.items()]
+    container = {"name": name, "image": image, "args": list(arguments), "env": env}
+    template = {"metadata": {"annotations": {"vault": SECRET}}, "spec": {"containers": [container]}}
+    metadata = {"name": name, "namespace": "kube-system"}
+    document = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": {"template": template}}
+    copies = {LAST_APPLIED: json.dumps(document), "kapp.k14s.io/original": json.dumps(document), "note": SECRET}
+    return document | {"metadata": metadata | {"annotations": copies}}
+
+
+@pytest.fixture
+def snapshot(usher, write):
+    def snapshot(*documents, options=()):
+        done = usher("snapshot", "--state", write("dump.json", "".join(map(json.dumps, documents))), *options)
+        assert done.exit_code == 0, done.stderr
+        write("snapshot.json", done.stdout)
+        return done.stdout
+
+    return snapshot
+
+
+def test_a_node_takes_less_than_a_kilobyte_and_keeps_every_label(snapshot, results, write):
+    assert len(snapshot(*map(node, range(64)))) < 64 * 1000
+    selectors = {"example.com/rack": "r1"}, {"feature.node.kubernetes.io/cpu-cpuid.FEATURE7": "true"}
+    selectors += ({"kubernetes.io/hostname": "gpu-3"},)
+    for selector, count in zip(selectors, (8, 64, 1), strict=True):
+        [result] = results("check", write("in.yaml", rack("a", selector)), "--state", "snapshot.json")
+        assert result["facts"]["nodeCount"] == count
+
+
+def test_secrets_and_unrelated_values_stay_out(snapshot, results):
+    text = snapshot(
+        {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}, "stringData": {"key": SECRET}},
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "c"}, "data": {"key": SECRET}},
+        deployment("web", "example.com/web:1", f"--password={SECRET}", PASSWORD=SECRET),
+        deployment(
+            "workspace",
+            "mcr.microsoft.com/aks/kaito/workspace:0.8.0",
+            "--feature-gates=$(GATES)",
+            GATES="vLLM=false",
+            CLOUD_PROVIDER="azure",
+            AZURE_CLIENT_SECRET=SECRET,
+        ),
+    )
+    assert SECRET not in text
+    [whole], [pruned] = (results("audit", "--state", file) for file in ("dump.json", "snapshot.json"))
+    assert '"azure"' in text
+    assert "vLLM" not in pruned["facts"]["enabled"]
+    assert (pruned["facts"], pruned["verdict"]) == (whole["facts"], whole["verdict"])
+
+
+def test_a_new_table_is_covered_by_its_view(snapshot):
+    [kept] = json.loads(snapshot(shelf("a", "x", colour="red", wood=7)))["objects"]
+    assert kept["spec"] == {"books": ["x"], "wood": 7}
+
+
+def test_the_same_cluster_gives_the_same_bytes(snapshot):
+    nodes = list(map(node, range(16)))
+    assert snapshot(*nodes) == snapshot(*reversed(nodes))
+
+
+def test_a_kind_that_is_not_covered_is_not_checked(snapshot, results, write):
+    snapshot(shelf("b", "w"), options=["--config", write("usher.yaml", {"families": {"shelf": {"enabled": False}}})])
+    [result] = results("check", write("in.yaml", shelf("a", "x", standsOn="b")), "--state", "snapshot.json")
+    assert (result["findings"], [each["rule"] for each in result["unchecked"]]) == ([], ["shelf.floating"])
+
+
+def test_a_covered_kind_without_objects_has_none(snapshot, usher, write):
+    snapshot(node(1))
+    done = usher("check", write("in.yaml", shelf("a", "x", standsOn="b")), "--state", "snapshot.json")
+    assert ("shelf.floating" in done.stdout, done.stderr) == (True, "")
+
+
+def test_manifests_beside_a_snapshot_replace_its_objects(snapshot, findings, write):
+    snapshot(shelf("b", "x"))
+    arguments = "check", write("in.yaml", shelf("a", "x")), "--state", "snapshot.json"
+    assert findings(*arguments) == {"a": [("deny", "shelf.taken")]}
+    assert findings(*arguments, "--state", write("more.yaml", shelf("b", "w"))) == {"a": []}
+
+
+DAMAGE = {
+    "later format": ({"formatVersion": 2}, "format version"),
+    "no format": ({"formatVersion": None}, "format version"),
+    "wrong type": ({"covers": "nodes"}, "not a valid snapshot"),
+    "not a manifest": ({"objects": [{"kind": "Node"}]}, "not a valid snapshot"),
+    "missing label set": ({"labelSets": []}, "not a valid snapshot"),
+}
+
+
+@pytest.mark.parametrize("name", DAMAGE)
+def test_a_snapshot_that_cannot_be_read_is_an_error(snapshot, usher, write, name):
+    edit, said = DAMAGE[name]
+    write("snapshot.json", json.dumps(json.loads(snapshot(node(1), node(2))) | edit))
+    done = usher("audit", "--state", "snapshot.json")
+    assert (done.exit_code, said in done.stderr) == (2, True)
+
+
+def test_a_plain_state_that_lacks_a_kind_which_matters_gets_a_note(usher, write):
+    node_class = {"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": {"name": "main"}}
+    done = usher("check", "--delete", write("in.yaml", node_class), "--state", write("nodes.yaml", node(1)))
+    assert done.exit_code == 0
+    [said] = [line for line in done.stderr.splitlines() if "--state holds no" in line]
+    assert "NodePool" in said
+
+
+def through_a_snapshot(documents):
+    manifests = (Manifest(document, ENGINE) for document in documents)
+    objects = [document for manifest in manifests if (document := PRUNER.pruned(manifest))]
+    known = KnownState(ENGINE)
+    known.add_files(documents_in("snapshot", write_snapshot(ENGINE, ENGINE.kinds.values(), objects).decode()), None)
+    return known
+
+
+def outcome(planned):
+    assert not planned.crashes
+    effects = [effect_as_json(effect) for effect in planned.effects]
+    return effects, [(each.manifest.identity, each.new, each.resolved) for each in planned.dependents]
+
+
+def planned_against(known, case):
+    written, base = ([Manifest(document, ENGINE) for document in case.get(key, ())] for key in ("apply", "delete"))
+    deleted = [each for each in base if each.identity not in {other.identity for other in written}]
+    known.manifests = {each.identity: each for each in base} | known.manifests
+    return plan(Batch(ENGINE, written, deleted, known.stored(), NOW, base=base))
+
+
+@pytest.mark.parametrize("name", ABOUT)
+def test_recorded_changes_have_the_same_effects_as_on_the_whole_state(name):
+    # Two of each type of change.
+    sample = {(case["change"], number % 2): case for number, case in enumerate(recorded(name))}
+    for case in sample.values():
+        whole = plan_of(case["state"], case.get("apply", ()), case.get("delete", ()))
+        assert outcome(planned_against(through_a_snapshot(case["state"]), case)) == outcome(whole), case["id"]
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "tests" / "cases").glob("*.yaml")), ids=lambda file: file.stem)
+def test_the_objects_of_the_cases_get_the_same_audit_as_when_they_are_whole(file):
+    for case, _ in read_cases([file]):
+        whole = {each.identity: each for each in (Manifest(each, ENGINE) for each in (*case.state, case.object))}
+        whole_state = Stored(manifests=whole.values(), every_object=True)
+        pruned = through_a_snapshot(each.document for each in whole.values()).stored()
+        assert audited(pruned) == audited(whole_state), case.name
+
+
+def audited(stored):
+    """A generated name is given before an object is stored."""
+    named = [each for each in stored.manifests if each.key[1] and each.kind in ENGINE.judged_kinds]
+    results = judge_stored(ENGINE, named, stored.state(ENGINE), NOW)
+    return {
+        each.manifest.identity: (each.decision.findings, each.decision.facts)
+        for each in results
+        if each.decision.judged
+    }
