@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from policies.engine.config import ConfigError
+from tests.changes import moves, plan_of
 from tests.support import ENGINE, engine_with, found, judge, request_for, state_with
 from tests.volcano.objects import deployment
 
@@ -220,3 +221,29 @@ def test_explain_says_why_each_controller_starts_or_not():
     assert rows["gc-controller"] == ["yes", "the list has +gc-controller"]
     assert rows["job-controller"] == ["no", "not in the list"]
     assert rows["cronjob-controller"] == ["no", "first in v1.13"]
+
+
+@pytest.mark.parametrize(
+    ("script", "warns"),
+    [
+        pytest.param("umask 077; /vc-controller-manager -v=2 >> /var/log/volcano-controllers.log", False, id="plain"),
+        pytest.param("/vc-controller-manager --feature_gates=a=1", True, id="flag"),
+        pytest.param('/vc-controller-manager "$@"', True, id="variable"),
+        pytest.param("/vc-controller-manager `cat /flags`", True, id="command"),
+    ],
+)
+def test_a_script_is_reported_only_if_it_could_set_a_flag(script, warns):
+    assert rules(deployment(script, command=["sh", "-c"])) == (["warn unreadable-flags"] if warns else [])
+
+
+def test_a_plan_shows_what_stops():
+    change = [deployment("--controllers=gc-controller,pg-controller")], [deployment("--controllers=gc-controller")]
+    assert moves(plan_of(*change)) == {
+        "Deployment/volcano-system/volcano-controllers": (["gc-controller", "pg-controller"], ["gc-controller"])
+    }
+
+
+def test_a_plan_shows_the_conflict_that_a_new_standalone_controller_brings():
+    standalone = deployment(name="hn", image="vc-hypernode-controller-manager")
+    (dependent,) = plan_of([deployment()], [standalone]).dependents
+    assert [finding.rule for finding in dependent.new] == ["volcano.two-hypernode-controllers"]

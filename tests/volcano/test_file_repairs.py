@@ -1,0 +1,84 @@
+"""One fault in an embedded file can hide the others. Mending it is never denied, and adding a fault still is."""
+
+from itertools import permutations
+
+import pytest
+
+from tests.support import judge
+from tests.volcano.gangs import scheduler
+from tests.volcano.objects import config_map
+
+HOST = "{nodeLabel: kubernetes.io/hostname}"
+LOGIN = "credentials: {secretRef: {name: a, namespace: b}}"
+
+# Each line of a file: as it should be, and with a fault.
+DISCOVERY = {
+    "list as a string": ("networkTopologyDiscovery:", "networkTopologyDiscovery: |"),
+    "bracket": (" - {source: a}", " - {source: a]"),
+    "tab": (" - {source: b}", "\t- {source: b}"),
+    "quoted boolean": (" - {enabled: false}", " - {enabled: 'false'}"),
+    "interval": (" - {interval: 24h}", " - {interval: 1d}"),
+    "no endpoint": (
+        f" - {{source: ufm, enabled: true, {LOGIN}, config: {{endpoint: a}}}}",
+        f" - {{source: ufm, enabled: true, {LOGIN}}}",
+    ),
+    "short type": (
+        f" - {{source: label, enabled: true, config: {{networkTopologyTypes: {{gpu: [{{nodeLabel: a}}, {HOST}]}}}}}}",
+        f" - {{source: label, enabled: true, config: {{networkTopologyTypes: {{gpu: [{HOST}]}}}}}}",
+    ),
+}
+SCHEDULER = {
+    "quote": ("a: 'b'", "a: 'b"),
+    "misspelt action": ("actions: allocate", "actions: alocate"),
+    "tiers as a string": ("tiers:", "tiers: |"),
+    "quoted switch": (
+        " - plugins: [{name: gang, enableJobOrder: no}]",
+        " - plugins: [{name: gang, enableJobOrder: 'no'}]",
+    ),
+    "hierarchy": (
+        " - plugins: [{name: drf}, {name: proportion}]",
+        " - plugins: [{name: drf, enableHierarchy: true}, {name: proportion}]",
+    ),
+    "bracket": ("b: [c]", "b: [c"),
+    "nested metrics": ("metrics: {d: e}", "metrics: {d: {e: f}}"),
+}
+FILES = [pytest.param(config_map, DISCOVERY, id="discovery"), pytest.param(scheduler, SCHEDULER, id="scheduler")]
+
+
+def text_with(lines, *faults):
+    return "\n".join(faulty if name in faults else right for name, (right, faulty) in lines.items())
+
+
+@pytest.mark.parametrize(("holder", "lines"), FILES)
+def test_mending_one_of_two_faults_is_never_denied(holder, lines):
+    for staying, mended in permutations(lines, 2):
+        old, new = holder(text_with(lines, staying, mended)), holder(text_with(lines, staying))
+        assert not judge(new, old=old).denied, (staying, mended)
+
+
+@pytest.mark.parametrize(("holder", "lines"), FILES)
+def test_each_fault_is_denied_when_it_is_added(holder, lines):
+    for fault in lines:
+        assert judge(holder(text_with(lines, fault)), old=holder(text_with(lines))).denied, fault
+
+
+def test_a_repair_may_not_bring_a_new_fault():
+    old = scheduler(text_with(SCHEDULER, "bracket"))
+    assert judge(scheduler(text_with(SCHEDULER, "misspelt action")), old=old).denied
+
+
+def test_a_second_syntax_error_may_not_be_added():
+    old = config_map(text_with(DISCOVERY, "tab"))
+    assert judge(config_map(text_with(DISCOVERY, "tab", "bracket")), old=old).denied
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        pytest.param("actions: [allocate]]]", "actions: [allocate]]", id="two errors on one line"),
+        pytest.param("actions: [enqueue, alocate]", "actions: enqueue, alocate", id="list becomes a string"),
+        pytest.param("a: [b\nc: d", "e: f\na: [b\nc: d", id="error moves"),
+    ],
+)
+def test_other_repairs(old, new):
+    assert judge(scheduler(new), old=scheduler(old)).verdict == "warn"

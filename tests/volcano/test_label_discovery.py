@@ -1,0 +1,108 @@
+"""What label discovery builds, and what an edit creates and deletes."""
+
+import pytest
+
+from tests.changes import moves, plan_of
+from tests.support import engine_with, found, judge
+from tests.volcano.gangs import discovery, named_cases
+from tests.volcano.objects import child, config_map, hypernode, named, node
+
+SUBJECT = "ConfigMap/volcano-system/volcano-controller-configmap"
+R1, R2, S1 = "hypernode-gpu-tier1-aaaaa", "hypernode-gpu-tier1-bbbbb", "hypernode-gpu-tier2-ccccc"
+
+
+def discovered(name, *members, tier=1, **labels):
+    return hypernode(name, *members, tier=tier, labels={"volcano.sh/network-topology-source": "label", **labels})
+
+
+NODES = [node("n1", rack="r1", spine="s1"), node("n2", rack="r1", spine="s1"), node("n3", rack="r2", spine="s1")]
+BUILT = [
+    discovered(R1, named("n1"), named("n2"), rack="r1"),
+    discovered(R2, named("n3"), rack="r2"),
+    discovered(S1, child(R1), child(R2), tier=2, spine="s1"),
+]
+SETTLED = [*NODES, *BUILT, discovery(gpu=["spine", "rack"])]
+
+
+def with_text(edit):
+    document = discovery(gpu=["spine", "racks"])
+    return document | {"data": {key: edit(text) for key, text in document["data"].items()}}
+
+
+EDITS = {
+    "misspelt first key": (discovery(gpu=["spine", "racks"]), []),
+    "misspelt upper key": (discovery(gpu=["spines", "rack"]), [R1, R2]),
+    "type with a repeated key": (discovery(gpu=["rack", "rack"]), []),
+    "renamed type": (
+        discovery(GPU_2=["rack"]),
+        ["hypernode-gpu-2-tier1-* (rack=r1)", "hypernode-gpu-2-tier1-* (rack=r2)"],
+    ),
+    "key changes its tier": (discovery(gpu=["spine"]), ["hypernode-gpu-tier1-* (spine=s1)"]),
+    "new rack": (node("n4", rack="r3"), ["hypernode-gpu-tier1-* (rack=r3)", R1, R2, S1]),
+    "rack empties": (node("n3", rack="r1", spine="s1"), [R1, S1]),
+}
+QUIET = {
+    "type for absent hardware": (discovery(gpu=["spine", "rack"], npu=["pod", "board"]),),
+    "source is disabled": (with_text(lambda text: text.replace("true", "false")),),
+    "file does not parse": (with_text(lambda text: f"{text}]"),),
+    "an earlier source fails": (
+        with_text(lambda text: text.replace("- config", "- {source: x, enabled: y}\n- config")),
+    ),
+    "a tenant's copy": (discovery("tenant", gpu=["racks"]),),
+    "another label": (node("n1", rack="r1", spine="s1", team="x"),),
+    "one Node loses the upper key": (node("n1", rack="r1"),),
+}
+
+
+@pytest.mark.parametrize(("edit", "after"), named_cases(EDITS))
+def test_a_plan_shows_what_is_created_and_deleted(edit, after):
+    assert moves(plan_of(SETTLED, [edit])) == {SUBJECT: ([R1, R2, S1], after)}
+    assert moves(plan_of(SETTLED, [edit], exhaustive=True)) == {SUBJECT: ([R1, R2, S1], after)}
+
+
+@pytest.mark.parametrize("edit", named_cases(QUIET))
+def test_edits_that_move_nothing(edit):
+    assert moves(plan_of(SETTLED, [edit])) == {}
+
+
+def test_no_change_plans_nothing():
+    assert not plan_of([*NODES, discovery(gpu=["spine", "rack"])], exhaustive=True).effects
+
+
+def test_a_node_that_moves_changes_the_amounts():
+    (effect,) = plan_of(SETTLED, [node("n2", rack="r2", spine="s1")]).effects
+    assert (effect.resized, effect.after.amounts) == ((R1, R2), {R1: 1, R2: 2, S1: 3})
+
+
+def test_a_relabelled_node_brings_a_second_parent_into_a_plan():
+    (dependent,) = plan_of(SETTLED, [node("n2", rack="r1", spine="s2")]).dependents
+    (finding,) = dependent.new
+    assert "rack=r1 is under spine=s1 on n1 and under spine=s2 on n2" in finding.message
+
+
+def test_a_misspelt_key_is_told_with_its_spelling_and_its_deletions():
+    (finding,) = judge(discovery(gpu=["spine", "racks"]), [*NODES, *BUILT]).findings
+    assert f"deletes 3 HyperNodes ({R1}, {R2}, {S1})" in finding.message
+    assert finding.message.endswith('did you mean "rack"?')
+    assert found(judge(discovery(gpu=["spine", "rack"]), [*NODES, *BUILT])) == []
+
+
+def test_a_type_that_is_denied_gets_no_second_finding():
+    assert [rule for _, rule, _ in found(judge(discovery(gpu=["x", "x"]), NODES))] == ["volcano.discovery-label-type"]
+
+
+def test_explain_lists_the_hypernodes():
+    (grid,) = judge(discovery(gpu=["spine", "rack"]), [*NODES, BUILT[0]]).explanation
+    assert [(row[0], row[3]) for row in grid.rows] == [
+        ("hypernode-gpu-tier2-* (spine=s1)", "3"),
+        (R1, "2"),
+        ("hypernode-gpu-tier1-* (rack=r2)", "1"),
+    ]
+
+
+def test_without_the_nodes_the_tree_is_not_checked():
+    engine = engine_with({"families": {"hypernode": {"enabled": False}}})
+    for decision in (judge(discovery(gpu=["x"]), complete=False), judge(discovery(gpu=["x"]), NODES, engine=engine)):
+        assert not decision.findings
+        assert "volcano.discovery-missing-tier" in dict(decision.unchecked)
+    assert not judge(config_map(""), complete=False).unchecked
