@@ -35,7 +35,9 @@ class EmbeddedFile:
             message = f"line {error.line} is not valid YAML ({error.problem[:80]})"
             self.errors.append(LoadError(message, (error.problem, source), source))
         else:
-            self._read(self._mapping(root, "the document"))
+            document = self._mapping(root, "the document")
+            if not self.errors:
+                self._read(document)
 
     @property
     def loads(self) -> bool:
@@ -49,8 +51,10 @@ class EmbeddedFile:
             return
         found, scalar = go_yaml.type_name(node), _first_scalar(node)
         place = f"{path} (line {scalar.line})" if scalar else path
-        identity = (path.rpartition("]")[2], wanted, node.text if isinstance(node, Scalar) else found)
-        self.errors.append(LoadError(f"{place} must be {wanted}, not {found}", identity, scalar.text if scalar else ""))
+        # A string of several lines is a block of YAML that slipped, and is the same fault whatever it holds.
+        source = scalar.text if scalar and "\n" not in scalar.text else ""
+        identity = (path.rpartition("]")[2], wanted, found, source if node is scalar else "")
+        self.errors.append(LoadError(f"{place} must be {wanted}, not {found}", identity, source))
 
     def _mapping(self, node: Node, path: str) -> dict[str, Node]:
         self._expect(isinstance(node, dict), node, path, "a mapping")

@@ -68,8 +68,7 @@ def test_a_repair_may_not_bring_a_new_fault():
 
 
 def test_a_second_syntax_error_may_not_be_added():
-    old = config_map(text_with(DISCOVERY, "tab"))
-    assert judge(config_map(text_with(DISCOVERY, "tab", "bracket")), old=old).denied
+    assert judge(config_map("a: b: c\nd: e\nf: ]"), old=config_map("a: b\nd: e\nf: ]")).denied
 
 
 @pytest.mark.parametrize(
