@@ -99,7 +99,7 @@ def _review_milliseconds(engine: Engine, state: State, manifest: Manifest, old: 
     """A dry run with a guard, which is the most that admission does."""
     request = manifest.request("UPDATE" if old else "CREATE", "admission", time.time(), old)
     request.budget, request.dry_run = Budget(ADMISSION_STEPS), True
-    return _milliseconds(partial(engine.validate, request, state, details=("preview",)))
+    return _milliseconds(lambda: engine.validate(request, state, details=["preview"]))
 
 
 def patterns(_: Bench) -> None:

@@ -39,7 +39,7 @@ def test_a_write_that_takes_too_many_nodes_is_refused_until_it_is_overridden(gua
 
     wait_for(lambda: keep_only("b").status == 403, "the guard to be in force")
     message = keep_only("b").json["message"]
-    assert all(part in message for part in ("4 -> 1 Nodes", "a has no parent now", "guard.nodesLost"))
+    assert all(part in message for part in ("4 -> 1 Node", "a has no parent now", "guard.nodesLost"))
     assert keep_only("a").ok
     assert keep_only("b", annotations={"kube-usher/override": "change.too-wide"}).ok
     assert guarded.request("DELETE", path_of(spine("top"))).status == 403

@@ -122,6 +122,28 @@ def test_a_second_fault_of_the_same_kind_is_denied(old, added):
     assert judge(alone(old, added), CLUSTER, old=alone(old)).denied
 
 
+def _selecting(*members):
+    return members[0] | {"selector": {key: value for each in members for key, value in each["selector"].items()}}
+
+
+REPAIRS = {
+    "terms for a child's empty selector": (labelled(member_type="HyperNode"), labelled(member_type="HyperNode", a="b")),
+    "a valid value in a child's selector": (
+        labelled(member_type="HyperNode", a="b c"),
+        labelled(member_type="HyperNode", a="b"),
+    ),
+    "one of three kinds of selector dropped": (
+        _selecting(named("n3"), pattern("n3"), labelled(a="b")),
+        _selecting(named("n3"), pattern("n3")),
+    ),
+}
+
+
+@pytest.mark.parametrize(("old", "new"), REPAIRS.values(), ids=REPAIRS)
+def test_a_partial_repair_is_not_denied(old, new):
+    assert judge(alone(new), CLUSTER, old=alone(old)).verdict == "warn"
+
+
 def test_a_cycle_rests_on_the_objects_along_it():
     decision = judge(hypernode("leaf", child("core")), [*CLUSTER, hypernode("core", child("spine"), tier=3)])
     assert [ref.key[1] for ref in decision.rests_on] == ["core", "spine"]

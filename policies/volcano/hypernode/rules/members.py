@@ -76,7 +76,7 @@ def selector_kinds(review: HyperNodeReview) -> Problems:
             count = member.selector.kind_count
             remedy = "give each its own member" if count else "add one"
             message = f"a selector takes one of exactMatch, regexMatch and labelMatch, and this has {count}; {remedy}"
-            yield Problem(f"spec.members[{i}].selector", message, count)
+            yield Problem(f"spec.members[{i}].selector", message)
 
 
 @VOID_MEMBER_RULES.deny("hypernode.member-name", upstream="schema")
@@ -128,7 +128,16 @@ def child_selector(review: HyperNodeReview) -> Problems:
             kind = "regexMatch" if member.selector.regex_match else "labelMatch"
             message = f"the scheduler skips {kind} on a HyperNode member; name each child with exactMatch"
             if member.selector.kind_count:
-                yield Problem(f"spec.members[{i}].selector.{kind}", message, _described(member.selector))
+                offending = _selector_under_repair(review, i) or member.selector
+                yield Problem(f"spec.members[{i}].selector.{kind}", message, _described(offending))
+
+
+def _selector_under_repair(review: HyperNodeReview, i: int) -> Selector | None:
+    """The stored selector at this position, if its terms are missing or invalid. Mending them adds no fault."""
+    stored = review.old.spec.members if review.old and review.old.spec else ()
+    selector = stored[i].selector if i < len(stored) else None
+    labels = selector.label_match if selector else None
+    return selector if labels and (labels.is_empty or not labels.is_valid) else None
 
 
 def _described(selector: Selector) -> object:
