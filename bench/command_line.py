@@ -2,8 +2,10 @@
 
 import compileall
 import json
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +18,22 @@ from sandbox import ROOT
 
 _USHER = Path(sys.executable).with_name("usher")
 _LOAD = "import sys, yaml; list(yaml.load_all(open(sys.argv[1], 'rb'), yaml.CSafeLoader))"
+_EACH_FILE = "import sys, pathlib\nfor file in pathlib.Path(sys.argv[1]).rglob('*.yaml'): "
+_READ_ALL = _EACH_FILE + "file.read_text()"
+_LOAD_ALL = "import yaml\n" + _EACH_FILE + "list(yaml.load_all(file.read_bytes(), yaml.CSafeLoader))"
+
+_FILES = 20_000
+_OTHER_FILES = (
+    "replicaCount: 2\nimage: {repository: example.com/app-@N@, tag: '1.0'}\nresources:\n  limits: {cpu: 500m}\n",
+    "name: ci-@N@\non: [push]\njobs:\n  test:\n    steps:\n      - run: kind create cluster --name ${{ github.sha }}\n",
+    "apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}-@N@\n  labels: {{ toYaml .Values.labels }}\n",
+)
+_OTHER_MANIFESTS = (
+    "apiVersion: v1\nkind: Service\nmetadata:\n  name: app-@N@\nspec:\n  selector: {app: a}\n  ports: [{port: 80}]\n",
+    "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: app-@N@\ndata:\n  LEVEL: info\n  REGION: east\n",
+    "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: app-@N@\nspec:\n  selector: {matchLabels: {app: a}}\n"
+    "  template:\n    metadata: {labels: {app: a}}\n    spec:\n      containers: [{name: app, image: 'app:1'}]\n",
+)
 
 
 def check(bench: Bench) -> None:
@@ -47,6 +65,23 @@ def check(bench: Bench) -> None:
     report("libyaml loads 10,000 racks and placements", loading, "s")
     report("usher judges them", many, "s")
     report("usher against libyaml", ratios(many, loading), most=2)
+
+
+def repository(bench: Bench) -> None:
+    """`usher check` on a repository of 20,000 unrelated files and one HyperNode"""
+    for title, texts in (("that hold no manifest", _OTHER_FILES), ("of other manifests", _OTHER_MANIFESTS)):
+        root = Path(tempfile.mkdtemp(dir=bench.folder))
+        for number in range(_FILES):
+            file = root / f"team-{number // 1000}" / f"app-{number // 10}" / f"file-{number}.yaml"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(texts[number % len(texts)].replace("@N@", str(number)))
+        shutil.copy(ROOT / "examples/demo/rack.yaml", root)
+        # A manifest must be parsed, since a placement or a policy may select it.
+        how, script = ("libyaml loads", _LOAD_ALL) if texts is _OTHER_MANIFESTS else ("Python reads", _READ_ALL)
+        reading, checking = _seconds([sys.executable, "-c", script, root], [_USHER, "check", root], 3)
+        report(f"files {title}: {how} them", reading, "s")
+        report(f"files {title}: usher checks them", checking, "s")
+        report(f"files {title}: usher against that", ratios(checking, reading))
 
 
 def _seconds(first: Sequence[object], second: Sequence[object], rounds: int) -> tuple[list[float], list[float]]:

@@ -179,20 +179,25 @@ def test_recorded_changes_have_the_same_effects_as_on_the_whole_state(name):
 
 
 @pytest.mark.parametrize("file", sorted((ROOT / "tests" / "cases").glob("*.yaml")), ids=lambda file: file.stem)
-def test_the_objects_of_the_cases_get_the_same_audit_as_when_they_are_whole(file):
+def test_the_objects_of_the_cases_get_the_same_audit_or_are_not_checked(file):
     for case, _ in read_cases([file]):
         whole = {each.identity: each for each in (Manifest(each, ENGINE) for each in (*case.state, case.object))}
         whole_state = Stored(manifests=whole.values(), every_object=True)
         pruned = through_a_snapshot(each.document for each in whole.values()).stored()
-        assert audited(pruned) == audited(whole_state), case.name
+        expected = audited(whole_state)
+        for identity, decision in audited(pruned).items():
+            # A rule that needs whole objects, or those of any kind, says so instead.
+            unchecked = {rule for rule, _ in decision.unchecked}
+            whole_decision = expected.pop(identity)
+            checked = [
+                each for each in whole_decision.findings if each.rule not in unchecked or each in decision.findings
+            ]
+            assert (list(decision.findings), decision.facts) == (checked, whole_decision.facts), case.name
+        assert not expected, case.name
 
 
 def audited(stored):
-    """A generated name is given before an object is stored."""
+    """An object with a generated name is not stored without one."""
     named = [each for each in stored.manifests if each.key[1] and each.kind in ENGINE.judged_kinds]
     results = judge_stored(ENGINE, named, stored.state(ENGINE), NOW)
-    return {
-        each.manifest.identity: (each.decision.findings, each.decision.facts)
-        for each in results
-        if each.decision.judged
-    }
+    return {each.manifest.identity: each.decision for each in results if each.decision.judged}

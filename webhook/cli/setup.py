@@ -16,7 +16,7 @@ from policies.engine.text import listed
 from webhook.cli.errors import note
 from webhook.cli.inputs import oddities
 from webhook.cli.inputs.alternatives import Alternatives, Location
-from webhook.cli.inputs.extensions import load_crds
+from webhook.cli.inputs.extensions import load_crds, wanted_parameters
 from webhook.cli.inputs.loading import load_engine
 from webhook.cli.inputs.reading import Source
 from webhook.cli.inputs.repository.contents import Contents
@@ -197,7 +197,7 @@ class Setup:
             if name and (any_kind or manifest.kind in kinds or (planning and manifest.kind_name != "Secret")):
                 namespace = namespace or source.namespace or self.options.namespace or ""
                 wanted.add((source.document["apiVersion"], manifest.kind_name, namespace, name))
-        return wanted
+        return wanted | wanted_parameters(self.engine, {namespace for _, _, namespace, _ in wanted})
 
     def _manifest(self, source: Source) -> Manifest:
         document = self._crds.with_defaults(source.document) if self._crds else source.document

@@ -6,6 +6,7 @@ import msgspec
 from policies.engine.batch import judge_stored
 from policies.engine.findings import Severity
 from webhook.cli.errors import CommandError
+from webhook.cli.inputs.extensions import wanted_parameters
 from webhook.cli.options import ENGINE, STATE, Options, shared_options, verbose_option
 from webhook.cli.output.report import Report, fail_on_option, output_option, rule_option
 from webhook.cli.output.terminal import tracked
@@ -24,7 +25,7 @@ def command(options: Options, rules: tuple[str, ...], fail_on: Severity, output:
     """
     setup = Setup(msgspec.structs.replace(options, cluster=options.cluster or not options.state))
     engine = setup.engine
-    stored = setup.stored(whole=engine.judged_kinds)
+    stored = setup.stored(whole=engine.judged_kinds, wanted=wanted_parameters(engine, [""]))
     manifests = list(stored.manifests)
     if setup.state.forbidden and not manifests:
         raise CommandError("no object could be read, so nothing was audited")

@@ -81,7 +81,8 @@ class _Reader:
     def _is_left_to_builds(self, path: Path, named: bool) -> bool:
         """Whether the file is only an input of kustomize or Helm."""
         render = self._options.render
-        if (path.name == CHART_FILE or path in self._kustomization_files) and (render or not named):
+        is_kustomization = path.name in KUSTOMIZATION_NAMES and path in self._kustomization_files
+        if (is_kustomization or path.name == CHART_FILE) and (render or not named):
             return True
         if not (render or self._kustomizations.fragments):
             return False
