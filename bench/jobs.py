@@ -73,7 +73,7 @@ def _expect(engine: Engine, state: State, new: Document, old: Document | None, r
         raise RuntimeError(f"unexpected findings: {findings}")
 
 
-def _microseconds(review: Callable[[int], None], repeats: int = 100) -> list[float]:
+def _microseconds(review: Callable[[int], None], repeats: int = 40) -> list[float]:
     costs = []
     for number in range(ROUNDS):
         started = time.process_time()

@@ -243,6 +243,24 @@ def test_the_answer_follows_node_events():
     assert ENGINE.validate(request, state).findings
 
 
+def test_answers_after_many_events_equal_those_of_a_fresh_state():
+    rng, stored = random.Random(2), {each["metadata"]["name"]: each for each in CLUSTER}
+    state = state_with(CLUSTER)
+    subjects = [job(task(2)), job(partitioned(2, 2), tier=2), job(partitioned(2, 1), tier=None), pod_group({GPU: 20})]
+    for _ in range(100):
+        name = rng.choice(["a-1", "a-2", "a-3", "b-1", "b-2"])
+        stored[name] = gpu_node(name, rng.choice([4, 8, 8]))
+        stored[name]["metadata"]["labels"]["rack"] = rng.choice("aabbz")
+        if rng.random() < 0.2:
+            del stored[name]
+        state.put(Ref(NODE, ("", name)), Manifest(stored[name], ENGINE).text if name in stored else None)
+        request = request_for(rng.choice(subjects))
+        followed, fresh = (
+            ENGINE.validate(request, each, details=("explanation",)) for each in (state, state_with(stored.values()))
+        )
+        assert followed.explanation == fresh.explanation
+
+
 @pytest.mark.parametrize("capacity", [False, True], ids=["metadata only", "whole Nodes"])
 def test_the_server_tests_the_fit_only_on_request_and_never_refuses(capacity):
     engine = engine_with({"families": {"hypernode": {"capacity": capacity}}, "rules": {"hypernode.*": "deny"}})

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from policies.engine.budget import ADMISSION_STEPS, Budget
 from policies.engine.config import ConfigError
 from tests.changes import moves, plan_of
 from tests.support import ENGINE, engine_with, found, judge, request_for, state_with
@@ -247,3 +248,15 @@ def test_a_plan_shows_the_conflict_that_a_new_standalone_controller_brings():
     standalone = deployment(name="hn", image="vc-hypernode-controller-manager")
     (dependent,) = plan_of([deployment()], [standalone]).dependents
     assert [finding.rule for finding in dependent.new] == ["volcano.two-hypernode-controllers"]
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        pytest.param(["-v"] * 45_000, id="many arguments"),
+        pytest.param(["--feature-gates=" + "A=x," * 900 + "a" * 500_000], id="many faults in a long argument"),
+    ],
+)
+def test_a_costly_command_line_is_left_unchecked_at_admission(args):
+    request = request_for(deployment(*args), budget=Budget(ADMISSION_STEPS))
+    assert "volcano.feature-gate-value" in dict(ENGINE.validate(request, state_with([])).unchecked)

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from policies.engine import Block, Problem, Review, lazy
 from policies.engine.inspection import missing_state
-from policies.kube.deployments import CONTAINERS, Deployment
+from policies.kube.deployments import CONTAINERS, Container, Deployment
 from policies.kube.enabled import ControllerReview
 from policies.volcano.config_maps import CONTROLLER_KEY, SCHEDULER_KEY, ConfigMap
 from policies.volcano.controllers import explanation
 from policies.volcano.controllers.model import label_discovery, recognition
+from policies.volcano.controllers.model.controller_list import MOST_GUESSED
 from policies.volcano.controllers.model.discovery_file import DiscoveryFile, topology_types
 from policies.volcano.controllers.model.label_discovery import Forest
 from policies.volcano.controllers.model.manager import Manager
@@ -24,6 +25,18 @@ from policies.volcano.scheduler_file import SchedulerFile
 File = TypeVar("File", bound=EmbeddedFile)
 
 _CHARACTERS_PER_STEP = 50
+# Judging one item of a flag, with a search for the name that was meant.
+_STEPS_PER_ITEM = 3_000
+_STEPS_PER_GUESS = 1_000
+_STEPS_PER_CONTAINER = 1_000
+_STEPS_PER_ARGUMENT = 150
+
+
+def _steps_to_read(container: Container) -> int:
+    texts = [*container.command, *container.args, *(variable.value for variable in container.env)]
+    # Filling in variables takes a few steps for each character.
+    substituted = sum(len(text) for text in texts if "$" in text)
+    return _STEPS_PER_CONTAINER + _STEPS_PER_ARGUMENT * len(texts) + 10 * substituted
 
 
 class ManagerReview(ControllerReview):
@@ -37,6 +50,9 @@ class ManagerReview(ControllerReview):
     @lazy
     def readable(self) -> list[Manager]:
         """The containers whose flags the object shows."""
+        for manager in self.managers:
+            judging = manager.size * (_STEPS_PER_ITEM + manager.length // _CHARACTERS_PER_STEP)
+            self.request.budget.spend(judging + _STEPS_PER_GUESS * min(manager.length // 2, MOST_GUESSED))
         return [manager for manager in self.managers if not manager.unreadable]
 
     @lazy
@@ -47,7 +63,13 @@ class ManagerReview(ControllerReview):
     def _managers_in(self, deployment: Deployment) -> list[Manager]:
         catalog = Catalog(self.config.settings(VolcanoSettings))
         containers = recognition.manager_containers(deployment)
-        return [Manager(each, f"{CONTAINERS}[{i}]", catalog) for i, each in containers]
+        self.request.budget.spend(sum(_steps_to_read(each) for _, each in containers))
+        managers = []
+        for i, container in containers:
+            managers.append(Manager(container, f"{CONTAINERS}[{i}]", catalog))
+            # Variables can make a short command line long, which shows only now.
+            self.request.budget.spend(managers[-1].length)
+        return managers
 
     def enabled_in(self, deployment: Deployment) -> Sequence[str] | None:
         managers = self.managers if deployment is self.obj else self._managers_in(deployment)

@@ -1,4 +1,7 @@
-"""What a `--controllers` list does, and which list its author most likely meant."""
+"""What a `--controllers` list does, and which list its author most likely meant.
+
+Follows `CheckOptionOrDie` and `isControllerEnabled` in Volcano's cmd/controller-manager/app.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -10,7 +13,7 @@ from policies.volcano.controllers.model.releases import Release
 # What people wrap a value in, expecting a shell or a YAML parser to take it off.
 WRAPPING = " \t\r\n\"'`[]\N{NO-BREAK SPACE}\u2018\u2019\u201c\u201d"
 _pieces = re.compile(r"[^,;\s]+").finditer
-_MOST_GUESSED = 200
+MOST_GUESSED = 200
 _SUFFIX = "-controller"
 
 
@@ -66,7 +69,7 @@ def guess(item: str, known: Collection[str]) -> str | None:
 def meant(values: Iterable[str], release: Release, known: Collection[str]) -> list[str]:
     """A list without faults that does what these values most likely should. Of two signs, the last one wins."""
     wishes: dict[str, str] = {}
-    for piece in islice(_pieces(",".join(values)), _MOST_GUESSED):
+    for piece in islice(_pieces(",".join(values)), MOST_GUESSED):
         item = respelled(piece[0], known)
         if item is None and not release.known and re.fullmatch(rf"[-+]?[\w-]+{_SUFFIX}", piece[0]):
             item = piece[0]

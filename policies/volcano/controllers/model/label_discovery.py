@@ -12,7 +12,7 @@ SOURCE = "label"
 
 _STEPS_PER_NODE = 8
 _STEPS_PER_KEY = 2
-_STEPS_PER_LINK = 60
+_STEPS_PER_LINK = 150
 
 
 class NodeLabel(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from policies.engine import lazy
 from policies.engine.text import listed, quoted
 from policies.kube import feature_gates, golang, pflag
-from policies.kube.deployments import Container, command_line
+from policies.kube.deployments import Argument, Container, command_line
 from policies.volcano.controllers.model import controller_list, release_data
 from policies.volcano.controllers.model.recognition import PROGRAM, image_name
 from policies.volcano.controllers.model.releases import Catalog
@@ -52,6 +52,11 @@ class Gate(NamedTuple):
         return golang.parse_bool(self.value or "")
 
 
+def arguments_field(container: Container, path: str) -> str:
+    """Where a finding about the whole command line of the container at `path` points."""
+    return f"{path}.command" if container.command and not container.args else f"{path}.args"
+
+
 class Manager:
     def __init__(self, container: Container, path: str, catalog: Catalog) -> None:
         self.name = container.name
@@ -59,7 +64,7 @@ class Manager:
         self._container_path = path
         self.catalog = catalog
         self.release = catalog.release(container.tag, renamed=image_name(container) != PROGRAM)
-        self.path = f"{path}.command" if container.command and not container.args else f"{path}.args"
+        self.path = arguments_field(container, path)
         self.values: dict[str, list[Written]] = {CONTROLLERS: [], FEATURE_GATES: []}
         self.malformed: list[Malformed] = []
         # Arguments that are neither a flag nor its value, and flags that another flag took for its value.
@@ -69,6 +74,7 @@ class Manager:
         self.strays: list[Written] = []
         # Where the object does not show what the flags are, by flag.
         self.unreadable: dict[str, Written] = {}
+        self._arguments: list[Argument] = []
         self.in_shell = any(_is_shell(text.rpartition("/")[2]) for text in container.command or container.args[:1])
         if self.in_shell:
             self.unreadable = dict.fromkeys(self.values, Written(container.program, self.path))
@@ -131,6 +137,11 @@ class Manager:
     @lazy
     def _all_as_written(self) -> str:
         return "\0".join(self._as_written.values())
+
+    @lazy
+    def length(self) -> int:
+        """How many characters the arguments have, with their variables filled in."""
+        return sum(len(argument.text) for argument in self._arguments)
 
     @property
     def size(self) -> int:

@@ -41,9 +41,7 @@ def list_syntax(review: ManagerReview) -> Problems:
     for manager in review.judged:
         for value, record in manager.records:
             if record is None:
-                message = (
-                    f"{manager.quote(*value)} is not valid CSV, so the process exits; {manager.remedy}"
-                )
+                message = f"{manager.quote(*value)} is not valid CSV, so the process exits; {manager.remedy}"
                 yield Problem(value.field, message, value.text)
 
 

@@ -6,9 +6,11 @@ from policies.engine import Edit, Problem, Problems, Rules
 from policies.engine.rules import WRITES
 from policies.engine.text import did_you_mean, quoted
 from policies.kube import enabled, feature_gates
+from policies.kube.deployments import CONTAINERS
 from policies.volcano.controllers.model import release_data
 from policies.volcano.controllers.model.controller_list import WRAPPING
-from policies.volcano.controllers.model.manager import CONTROLLERS, FEATURE_GATES
+from policies.volcano.controllers.model.manager import CONTROLLERS, FEATURE_GATES, arguments_field
+from policies.volcano.controllers.model.recognition import manager_containers
 from policies.volcano.controllers.model.releases import label
 from policies.volcano.controllers.review import ManagerReview
 
@@ -25,9 +27,11 @@ _JOB_GATES = {
 @RULES.deny("volcano.too-many-items", limit=True)
 def too_many_items(review: ManagerReview) -> Problems:
     """The two flags hold more than 1,000 items."""
-    if sum(manager.size for manager in review.managers) > MOST_ITEMS:
+    containers = manager_containers(review.obj)
+    if len(containers) > MOST_ITEMS or sum(manager.size for manager in review.managers) > MOST_ITEMS:
         message = f"the flags hold more than {MOST_ITEMS:,} items, too many to judge; list each name once"
-        yield Problem(review.managers[0].path, message)
+        position, container = containers[0]
+        yield Problem(arguments_field(container, f"{CONTAINERS}[{position}]"), message)
 
 
 @RULES.warn("volcano.unreadable-flags")

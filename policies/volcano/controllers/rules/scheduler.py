@@ -17,7 +17,7 @@ RULES = Rules[SchedulerReview]()
 
 _REJECTED = "the scheduler keeps its old settings, and after a restart takes its built-in ones"
 _NUMBER_ENDINGS = ("weight", "Weight", "Seconds", "binpack.cpu", "binpack.memory", "overcommit-factor")
-_STEPS_PER_COMPARISON = 20
+_STEPS_PER_COMPARISON = 50
 
 
 def _actions(review: SchedulerReview) -> tuple[str, ...]:

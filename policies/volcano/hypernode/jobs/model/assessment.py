@@ -20,6 +20,7 @@ from policies.volcano.hypernode.model.topology import Topology
 
 # A tier name that reads as a noun, and takes an s in the plural.
 _is_plain_noun = re.compile(r"[a-z]{2,20}(?<![sxhyf])").fullmatch
+_STEPS_PER_AMOUNT = 200
 
 
 class Candidates(NamedTuple):
@@ -83,7 +84,13 @@ class Assessment:
         return "" if self.state.index(Topology).is_ready else "the Nodes of some HyperNodes are not known yet"
 
     @lazy
+    def requests_nothing(self) -> bool:
+        self._pay_for_reading()
+        return gang.requests_nothing(self.spec.tasks)
+
+    @lazy
     def test(self) -> FitTest:
+        self._pay_for_reading()
         if self.is_job:
             return JobFit(gang.job_demand(self.spec, self.state, self.scheduler.filters_nodes), self._budget)
         return PodGroupFit(gang.pod_group_demand(self.spec), self._budget)
@@ -124,6 +131,13 @@ class Assessment:
                 if names_all and _is_plain_noun(name) and (may_quote or name == written):
                     return name
         return "HyperNode"
+
+    def _pay_for_reading(self) -> None:
+        pods = [task.template.spec for task in self.spec.tasks]
+        resources = [container.resources for pod in pods for container in (*pod.containers, *pod.init_containers)]
+        amounts = sum(1 + len(each.requests) + len(each.limits) for each in resources)
+        amounts += len(self.spec.min_resources) + sum(1 + len(pod.overhead) for pod in pods)
+        self._budget.spend(_STEPS_PER_AMOUNT * amounts)
 
     def _at(self, tier: int) -> Iterator[Candidates]:
         for shape, names in self.domains.shapes_at(tier, self.test.lens, self._budget).items():

@@ -1,7 +1,7 @@
 """The HyperNodes as places for a gang, summarised so that racks which are alike are tested once."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from policies.engine import Index, Key, State
@@ -17,9 +17,10 @@ VIRTUAL_ROOT = ""
 _UNKNOWN = NodeCapacity(None, False, ())
 # Jobs choose the label keys and the tiers, so only the latest summaries are kept.
 _MOST_SUMMARIES = 8
-_STEPS_PER_NODE = 10
-_STEPS_PER_LABEL = 4
-_STEPS_PER_HYPERNODE = 60
+_STEPS_PER_NODE = 20
+_STEPS_PER_LABEL = 10
+_STEPS_PER_SHAPE = 10
+_STEPS_PER_HYPERNODE = 100
 
 # All that a gang can tell about a Node: its capacity, and its values for the label keys that the gang mentions.
 NodeClass = tuple[NodeCapacity, tuple[str | None, ...]]
@@ -45,16 +46,25 @@ class Lens(NamedTuple):
 class _Summary:
     def __init__(self) -> None:
         self.censuses: dict[str, Census] = {}
+        self.shapes: dict[str, Shape] = {}
         self.shapes_by_tier: dict[int, dict[Shape, list[str]]] = {}
+
+    def forget(self, names: Iterable[str]) -> None:
+        self.shapes_by_tier.clear()
+        for name in names:
+            self.censuses.pop(name, None)
+            self.shapes.pop(name, None)
 
 
 class Domains(Index):
-    """It is filled on demand, and emptied when a Node or a HyperNode changes. Ask only while the topology is ready."""
+    """It is filled on demand, and drops what an event makes untrue. Ask it only while the topology is ready."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._summaries: dict[Lens, _Summary] = {}
         self._names_by_tier: dict[int, list[str]] | None = None
+        # The HyperNodes that selected each Node when it was counted. The topology knows only those that do now.
+        self._counted_in: dict[str, Collection[str]] = {}
         state.follow(NODES, self._follow_node)
         state.follow(CAPACITIES, self._follow_node)
         state.follow(HYPERNODES, self._follow_hypernode)
@@ -66,7 +76,7 @@ class Domains(Index):
             by_tier: dict[int, list[str]] = {}
             for (_, name), row in self.state.rows(HYPERNODES).items():
                 by_tier.setdefault(row.spec.tier or 0, []).append(name)
-            self._names_by_tier = dict(sorted(by_tier.items()))
+            self._names_by_tier = {tier: sorted(names) for tier, names in sorted(by_tier.items())}
         return self._names_by_tier
 
     @property
@@ -78,12 +88,18 @@ class Domains(Index):
         summary = self._summary_for(lens)
         if tier not in summary.shapes_by_tier:
             shapes: dict[Shape, list[str]] = {}
-            for name in self.names_by_tier.get(tier, [VIRTUAL_ROOT]):
-                shapes.setdefault(self._shape(name, lens, summary, budget), []).append(name)
-            summary.shapes_by_tier[tier] = {shape: sorted(names) for shape, names in shapes.items()}
+            names = self.names_by_tier.get(tier, [VIRTUAL_ROOT])
+            budget.spend(_STEPS_PER_SHAPE * len(names))
+            for name in names:
+                if name not in summary.shapes:
+                    summary.shapes[name] = self._shape(name, lens, summary, budget)
+                shapes.setdefault(summary.shapes[name], []).append(name)
+            summary.shapes_by_tier[tier] = shapes
         return summary.shapes_by_tier[tier]
 
     def _summary_for(self, lens: Lens) -> _Summary:
+        if not self._summaries:
+            self._counted_in = dict(self.state.index(Topology).owners)
         summary = self._summaries.pop(lens, None) or _Summary()
         self._summaries[lens] = summary
         if len(self._summaries) > _MOST_SUMMARIES:
@@ -141,8 +157,18 @@ class Domains(Index):
             pending += children
         return found
 
-    def _follow_node(self, *_: object) -> None:
-        self._summaries.clear()
+    def _follow_node(self, key: Key, _old: object, _new: object) -> None:
+        topology = self.state.index(Topology)
+        if not (self._summaries and topology.is_ready):
+            self._summaries.clear()
+            return
+        name = key[1]
+        owners = topology.owners.get(name, ())
+        changed = topology.lineage({*self._counted_in.pop(name, ()), *owners})
+        if owners:
+            self._counted_in[name] = owners
+        for summary in self._summaries.values():
+            summary.forget([VIRTUAL_ROOT, *changed])
 
     def _follow_hypernode(self, _: Key, old: HyperNodeRow | None, new: HyperNodeRow | None) -> None:
         if old is None or new is None or old.spec != new.spec:

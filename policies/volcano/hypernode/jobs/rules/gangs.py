@@ -7,7 +7,6 @@ from policies.engine.budget import OverBudgetError
 from policies.engine.text import did_you_mean, quoted
 from policies.volcano.hypernode.jobs.explanation import need_of, supply_of
 from policies.volcano.hypernode.jobs.model.assessment import Assessment
-from policies.volcano.hypernode.jobs.model.gang import requests_nothing
 from policies.volcano.hypernode.jobs.model.limits import TierLimit, is_hard
 from policies.volcano.hypernode.jobs.review import GangReview
 from policies.volcano.hypernode.jobs.views import OWN_TOPOLOGY
@@ -69,7 +68,7 @@ def limit_below_tiers(review: GangReview) -> Problems:
 def limit_without_requests(review: GangReview) -> Problems:
     """A Job has a tier limit and none of its Pods requests anything. Volcano places such Pods anywhere."""
     assessment = review.assessment
-    if _has_sound_limits(assessment) and requests_nothing(assessment.spec.tasks):
+    if _has_sound_limits(assessment) and assessment.requests_nothing:
         message = "no Pod requests any resource, and Volcano places such Pods without regard to this limit"
         yield Problem(assessment.limits[0].field, f"{message}; add requests, unless a LimitRange does")
 
@@ -81,7 +80,7 @@ def no_room(review: GangReview) -> Iterator[Problem | Unchecked]:
     if not _has_sound_limits(assessment) or not review.state.rows(NODES):
         return
     # The sub-groups of a PodGroup do not show what they request.
-    if (assessment.own_limit is None and not assessment.is_job) or requests_nothing(assessment.spec.tasks):
+    if (assessment.own_limit is None and not assessment.is_job) or assessment.requests_nothing:
         return
     if assessment.why_untestable:
         return
