@@ -111,10 +111,16 @@ def _skew(key, domains, picks):
     return max(counts) - min(counts)
 
 
+def has_joined(cluster):
+    return cluster["status"]["agentStatus"][0]["conditions"][0]["status"] == "True"
+
+
 def pick(policy, fleet):
-    joined = {"type": "Joined", "status": "True"}
-    left = [item for item in qualified(policy, fleet) if joined in item["status"]["agentStatus"][0]["conditions"]]
+    left = [item for item in qualified(policy, fleet) if has_joined(item)]
     picked = []
+    # The sorters read the whole fleet before any cluster is scored, even if none passes.
+    for cluster in fleet if policy["numberOfClusters"] else ():
+        affinity_score(policy, cluster, fleet)
     while len(picked) < policy["numberOfClusters"]:
         ranks = [
             (topology, affinity_score(policy, cluster, fleet), cluster["metadata"]["name"], i)

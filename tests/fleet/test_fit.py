@@ -2,9 +2,8 @@
 
 import pytest
 
-from policies.engine import Grid
 from policies.fleet.model.properties import likely_meant
-from policies.fleet.tables import MEMBERS
+from tests.changes import moves, plan_of
 from tests.fleet.builders import (
     EXPRESSION,
     NODES,
@@ -16,6 +15,7 @@ from tests.fleet.builders import (
     nodes,
     pick_fixed,
     pick_n,
+    placed,
     placement,
     prefer,
     requiring,
@@ -23,7 +23,8 @@ from tests.fleet.builders import (
     tolerating,
     where,
 )
-from tests.support import found, judge, state_with
+from tests.fleet.support import admit, cases, rows_of
+from tests.support import NOW, found, judge
 
 SIZED = [member(name, properties={NODES: size}) for name, size in zip("abcd", (10, 20, 30, 50), strict=True)]
 SIZED.append(member("e"))
@@ -36,17 +37,16 @@ UNAVAILABLE = ("fleet.fixed-unavailable", "spec.policy.clusterNames")
 
 
 def table(document, fleet, **options):
-    (grid,) = (block for block in judge(document, fleet, **options).explanation if isinstance(block, Grid))
-    return {row[0]: dict(zip(grid.columns, row, strict=True)) for row in grid.rows}
+    return rows_of(judge(document, fleet, **options).explanation)
 
 
-@pytest.mark.parametrize(
-    ("weight", "order", "scores", "ranking"),
-    [
-        (10, "Descending", [0, 3, 5, 10, 0], "dcbea"),
-        (10, "Ascending", [10, 8, 5, 0, 0], "abced"),
-        (-10, "Descending", [0, -3, -5, -10, 0], "eabcd"),
-    ],
+@cases(
+    "weight, order, scores, ranking",
+    {
+        "descending": (10, "Descending", [0, 3, 5, 10, 0], "dcbea"),
+        "ascending": (10, "Ascending", [10, 8, 5, 0, 0], "abced"),
+        "negative weight": (-10, "Descending", [0, -3, -5, -10, 0], "eabcd"),
+    },
 )
 def test_sorter_rounds_halves_away_from_zero_and_the_greater_name_wins_a_tie(weight, order, scores, ranking):
     document = pick_n(5, prefer(sorter(order=order), weight))
@@ -59,15 +59,15 @@ def test_sorter_spans_clusters_that_are_filtered_out():
     assert table(document, SIZED)["b"]["Score"] == "25"
 
 
-@pytest.mark.parametrize(
-    ("fleet", "constraint", "picked"),
-    [
-        (ZONED, {}, ["b1", "a3", "a2"]),
-        (ZONED, {"maxSkew": 2}, ["b1", "a3", "a2", "a1"]),
-        (ZONED, {"whenUnsatisfiable": "ScheduleAnyway"}, ["b1", "a3", "a2", "a1"]),
-        ([*ZONED, member("0")], {}, ["0", "b1", "a3", "a2"]),
-        ([*ZONED, member("c1", {"zone": "c"}, joined="False")], {}, ["b1", "a3"]),
-    ],
+@cases(
+    "fleet, constraint, picked",
+    {
+        "stops at the skew": (ZONED, {}, ["b1", "a3", "a2"]),
+        "wider skew": (ZONED, {"maxSkew": 2}, ["b1", "a3", "a2", "a1"]),
+        "lenient": (ZONED, {"whenUnsatisfiable": "ScheduleAnyway"}, ["b1", "a3", "a2", "a1"]),
+        "cluster without the label": ([*ZONED, member("0")], {}, ["0", "b1", "a3", "a2"]),
+        "domain without a candidate": ([*ZONED, member("c1", {"zone": "c"}, joined="False")], {}, ["b1", "a3"]),
+    },
 )
 def test_spread_picks_one_cluster_at_a_time(fleet, constraint, picked):
     decision = judge(pick_n(4, spread=[{"topologyKey": "zone", **constraint}]), fleet)
@@ -81,15 +81,17 @@ def test_on_update_a_cluster_that_was_picked_wins_a_tie():
     assert judge(pick_n(1), SIZED, old=old).facts["picked"] == ["a"]
 
 
-@pytest.mark.parametrize(
+@cases(
     "cluster",
-    [
-        member("a", joined="False"),
-        member("a", healthy=None),
-        member("a", agentStatus=[], conditions=[{"type": "Joined", "status": "True"}]),
-        member("a", agentStatus=[{"type": "MemberAgent"}, *member("a")["status"]["agentStatus"]]),
-        {**member("a"), "metadata": {"name": "a", "deletionTimestamp": "2027-01-01T00:00:00Z"}},
-    ],
+    {
+        "not joined": member("a", joined="False"),
+        "no health": member("a", healthy=None),
+        "no agent": member("a", agentStatus=[], conditions=[{"type": "Joined", "status": "True"}]),
+        "the first agent counts": member(
+            "a", agentStatus=[{"type": "MemberAgent"}, *member("a")["status"]["agentStatus"]]
+        ),
+        "leaving": {**member("a"), "metadata": {"name": "a", "deletionTimestamp": "2027-01-01T00:00:00Z"}},
+    },
 )
 def test_ineligible_cluster_qualifies_but_is_not_counted(cluster):
     decision = judge(pick_n(2), [cluster, member("b")])
@@ -101,42 +103,58 @@ IN_SHOP = placement(namespace="shop")
 UNREADABLE = [member("a", {"env": "dev"}, {NODES: "many"}), member("b", {"env": "prod"}, {NODES: 3})]
 
 
-@pytest.mark.parametrize(
-    ("document", "fleet", "expected"),
-    [
-        (placement(), [], [NO_MATCH]),
-        (placement(), [member("a", healthy="False")], []),
-        (placement(), [member("a", taints=[{"key": "gpu"}])], [NO_MATCH]),
-        (tolerating({"operator": "Exists"}), [member("a", taints=[{"key": "gpu"}])], []),
-        (IN_SHOP, [member("a", conditions=COLLECTS, namespaces={"other": ""})], [NO_MATCH]),
-        (IN_SHOP, [member("a", conditions=COLLECTS, namespaces={"shop": ""})], []),
-        (IN_SHOP, [member("a", namespaces={"other": ""})], []),
-        (placement(), [member("a", conditions=COLLECTS)], []),
-        (pick_n(0), [], []),
-        (pick_n(1), [], [NO_MATCH, SHORT]),
-        (pick_n(5), SIZED, []),
-        (pick_n(6), SIZED, [SHORT]),
-        (pick_fixed("a"), [member("a", taints=[{"key": "gpu"}])], []),
-        (pick_fixed("a"), [member("a", joined="Unknown")], [UNAVAILABLE]),
-        (pick_fixed("a", "x", "y"), SIZED, [UNAVAILABLE]),
-        (pick_n(1, spread=BY_ZONE), ZONED, []),
-        (
+@cases(
+    "document, fleet, expected",
+    {
+        "empty fleet": (placement(), [], [NO_MATCH]),
+        "briefly unhealthy": (placement(), [member("a", healthy="False")], []),
+        "tainted": (placement(), [member("a", taints=[{"key": "gpu"}])], [NO_MATCH]),
+        "taint tolerated": (tolerating({"operator": "Exists"}), [member("a", taints=[{"key": "gpu"}])], []),
+        "namespace missing": (IN_SHOP, [member("a", conditions=COLLECTS, namespaces={"other": ""})], [NO_MATCH]),
+        "namespace present": (IN_SHOP, [member("a", conditions=COLLECTS, namespaces={"shop": ""})], []),
+        "namespaces not reported": (IN_SHOP, [member("a", namespaces={"other": ""})], []),
+        "namespaces do not concern the cluster scope": (placement(), [member("a", conditions=COLLECTS)], []),
+        "count of 0": (pick_n(0), [], []),
+        "PickN on an empty fleet": (pick_n(1), [], [NO_MATCH]),
+        "count reached": (pick_n(5), SIZED, []),
+        "count too high": (pick_n(6), SIZED, [SHORT]),
+        "PickFixed ignores taints": (pick_fixed("a"), [member("a", taints=[{"key": "gpu"}])], []),
+        "named cluster has not joined": (pick_fixed("a"), [member("a", joined="Unknown")], [UNAVAILABLE]),
+        "named clusters missing": (pick_fixed("a", "x", "y"), SIZED, [UNAVAILABLE]),
+        "topology key in use": (pick_n(1, spread=BY_ZONE), ZONED, []),
+        "topology key on no cluster": (
             pick_n(1, spread=BY_ZONE),
             SIZED,
             [("fleet.topology-key", "spec.policy.topologySpreadConstraints[0].topologyKey")],
         ),
-        (requiring(where(("tier", "Gt", "1")), {}), SIZED, [("fleet.property-unknown", f"{EXPRESSION}.name")]),
-        (requiring(where((f"{NODES}s", "Gt", "1"))), [member("a", properties={f"{NODES}s": 2})], []),
-        (requiring(nodes("Gt 1")), UNREADABLE, [("fleet.property-not-numeric", f"{EXPRESSION}.name")]),
-        (requiring(labelled(env="dev"), nodes("Gt 1")), UNREADABLE, []),
-        (placement(), UNREADABLE, []),
-        (
+        "property on no cluster": (
+            requiring(where(("tier", "Gt", "1")), {}),
+            SIZED,
+            [("fleet.property-unknown", f"{EXPRESSION}.name")],
+        ),
+        "unusual property that is reported": (
+            requiring(where((f"{NODES}s", "Gt", "1"))),
+            [member("a", properties={f"{NODES}s": 2})],
+            [],
+        ),
+        "text value reached": (
+            requiring(nodes("Gt 1")),
+            UNREADABLE,
+            [("fleet.property-not-numeric", f"{EXPRESSION}.name")],
+        ),
+        "text value not reached": (requiring(labelled(env="dev"), nodes("Gt 1")), UNREADABLE, []),
+        "text value not read": (placement(), UNREADABLE, []),
+        "text value under a sorter of weight 0": (
             pick_n(1, prefer({**labelled(env="prod"), **sorter()}, 0)),
             UNREADABLE,
             [("fleet.property-not-numeric", f"{PREFERRED}[0].preference.propertySorter.name")],
         ),
-        ({**placement(), "metadata": {"name": "web", "deletionTimestamp": "2027-01-01T00:00:00Z"}}, [], []),
-    ],
+        "placement being deleted": (
+            {**placement(), "metadata": {"name": "web", "deletionTimestamp": "2027-01-01T00:00:00Z"}},
+            [],
+            [],
+        ),
+    },
 )
 def test_warnings_about_the_fleet(document, fleet, expected):
     assert found(judge(document, fleet)) == [("warn", *finding) for finding in expected]
@@ -154,19 +172,19 @@ def test_pickfixed_has_the_named_clusters_that_exist():
     assert judge(pick_fixed(), fleet).facts == {"clusters": []}
 
 
-@pytest.mark.parametrize(
-    ("name", "meant"),
-    [
-        (f"{RESOURCES}total-storage", None),
-        (f"{RESOURCES}allocatable-pods", None),
-        (f"{RESOURCES}allocatable-gpu", None),
-        (f"{RESOURCES}total-memroy", f"{RESOURCES}total-memory"),
-        (f"{RESOURCES}available-cpus", f"{RESOURCES}available-cpu"),
-        ("resource.kubernetes-fleet.io/total-cpu", f"{RESOURCES}total-cpu"),
-        ("kubernetes-fleet.io/pod-count", None),
-        ("kubernetes-fleet.io/nodecount", NODES),
-        ("kubernetes.azure.com/vm-size/D2/count", "kubernetes.azure.com/vm-sizes/D2/count"),
-    ],
+@cases(
+    "name, meant",
+    {
+        "storage": (f"{RESOURCES}total-storage", None),
+        "pods": (f"{RESOURCES}allocatable-pods", None),
+        "gpu": (f"{RESOURCES}allocatable-gpu", None),
+        "misspelt memory": (f"{RESOURCES}total-memroy", f"{RESOURCES}total-memory"),
+        "plural cpu": (f"{RESOURCES}available-cpus", f"{RESOURCES}available-cpu"),
+        "misspelt prefix": ("resource.kubernetes-fleet.io/total-cpu", f"{RESOURCES}total-cpu"),
+        "another count": ("kubernetes-fleet.io/pod-count", None),
+        "missing hyphen": ("kubernetes-fleet.io/nodecount", NODES),
+        "misspelt VM size": ("kubernetes.azure.com/vm-size/D2/count", "kubernetes.azure.com/vm-sizes/D2/count"),
+    },
 )
 def test_a_shared_prefix_does_not_make_names_alike(name, meant):
     assert likely_meant(name) == meant
@@ -180,17 +198,29 @@ def test_facts_are_left_out_where_they_cannot_be_told():
     assert (partial.facts, partial.preview, partial.findings) == ({}, "", ())
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "preview"),
-    [
-        (None, requiring(nodes("Ge 20")), "3 of 5 clusters: b, c, d"),
-        (None, pick_n(2, prefer(sorter())), "2 of 5 clusters: d, c"),
-        (None, pick_fixed("b", "x", "a"), "2 of 5 clusters: a, b"),
-        (requiring(nodes("Le 20")), requiring(nodes("Ge 20")), "3 of 5 clusters: b, c, d; gains c, d; loses a"),
-        (pick_n(1), pick_n(2), "2 of 5 clusters: e, d; gains d"),
-        (pick_fixed("a"), pick_fixed(), "0 of 5 clusters; what is already placed stays"),
-        (requiring(nodes("Gte 50")), requiring(nodes("Ge 50")), "1 of 5 clusters: d"),
-    ],
+@cases(
+    "old, new, preview",
+    {
+        "new PickAll": (None, requiring(nodes("Ge 20")), "3 of 5 clusters: b, c, d"),
+        "new PickN": (None, pick_n(2, prefer(sorter())), "2 of 5 clusters: c, d"),
+        "new PickFixed": (None, pick_fixed("b", "x", "a"), "2 of 5 clusters: a, b"),
+        "policy edit": (
+            requiring(nodes("Le 20")),
+            requiring(nodes("Ge 20")),
+            "3 of 5 clusters: b, c, d; gains c, d; loses a",
+        ),
+        "count raised": (pick_n(1), pick_n(2), "2 of 5 clusters: d, e; gains d"),
+        "names emptied": (
+            pick_fixed("a"),
+            pick_fixed(),
+            "1 of 5 clusters: a; the scheduler ignores an empty clusterNames",
+        ),
+        "malformed policy mended": (
+            requiring(nodes("Gte 50")),
+            requiring(nodes("Ge 50")),
+            "1 of 5 clusters: d; gains d",
+        ),
+    },
 )
 def test_preview(old, new, preview):
     assert judge(new, SIZED, old=old).preview == preview
@@ -213,7 +243,7 @@ def test_explanation_gives_the_first_reason_with_observed_and_wanted_value():
     rows = table(placement(affinity([term]), namespace="shop"), fleet, complete=False)
     assert {name: (row["Chosen"], row["Reason"]) for name, row in rows.items()} == {
         "good": ("yes", ""),
-        "dev": ("no", 'label env is "dev", wants env=prod'),
+        "dev": ("no", 'label env is "dev", wants In [prod]'),
         "small": ("no", f"{RESOURCES}available-memory is 4Gi, wants Ge 8Gi"),
         "silent": ("no", f"{RESOURCES}available-memory is not reported, wants Ge 8Gi"),
         "new": ("no", "its member agent has not joined"),
@@ -222,30 +252,29 @@ def test_explanation_gives_the_first_reason_with_observed_and_wanted_value():
     }
 
 
-@pytest.mark.parametrize(
-    ("document", "fleet", "name", "reason"),
-    [
-        (pick_n(1, prefer(sorter())), SIZED, "c", "score is 5, the last pick has 10"),
-        (pick_n(1), SIZED, "c", "it ties with e, which has the greater name"),
-        (pick_n(4, spread=BY_ZONE), ZONED, "a1", "zone=a has 2 picks and the emptiest domain 1, maxSkew is 1"),
-        (pick_fixed("x"), SIZED, "x", "no such MemberCluster is known"),
-        (pick_fixed("x"), SIZED, "a", "it is not in clusterNames"),
-        (
+@cases(
+    "document, fleet, name, reason",
+    {
+        "lower score": (pick_n(1, prefer(sorter())), SIZED, "c", "score is 5, the last pick has 10"),
+        "tie": (pick_n(1), SIZED, "c", "it ties with e, which has the greater name"),
+        "spread": (
+            pick_n(4, spread=BY_ZONE),
+            ZONED,
+            "a1",
+            "zone=a has 2 picks and the emptiest domain 1, maxSkew is 1",
+        ),
+        "unknown name": (pick_fixed("x"), SIZED, "x", "no such MemberCluster is known"),
+        "not named": (pick_fixed("x"), SIZED, "a", "it is not in clusterNames"),
+        "text value": (
             requiring(nodes("Gt 1")),
             UNREADABLE,
             "a",
-            f'fails scheduling: "{NODES}" is "many" on a, which is no quantity',
+            f'fails scheduling: "{NODES}" is "many" on a, which is not a valid quantity',
         ),
-    ],
+    },
 )
 def test_explanation_of_a_cluster_that_is_left_out(document, fleet, name, reason):
     assert table(document, fleet)[name]["Reason"] == reason
-
-
-def test_heartbeat_leaves_the_row_as_it_is():
-    before, after = (member("a", resourceUsage={"capacity": {"cpu": cpu}}) for cpu in (8, "8000m"))
-    after["status"]["agentStatus"][0]["lastReceivedHeartbeat"] = "2027-01-15T08:01:00Z"
-    assert state_with([before]).rows(MEMBERS) == state_with([after]).rows(MEMBERS)
 
 
 def test_mistyped_cluster_breaks_no_review():
@@ -253,19 +282,58 @@ def test_mistyped_cluster_breaks_no_review():
     assert judge(placement(), [broken, member("b")]).preview == "1 of 2 clusters: b"
 
 
-def test_extreme_quantities_are_ranked():
-    fleet = [member("a", properties={NODES: f"{'9' * 200}e300"}), member("b", properties={NODES: f"-{'9' * 200}e300"})]
-    assert judge(pick_n(1, prefer(sorter())), fleet).facts["picked"] == ["a"]
-
-
-@pytest.mark.parametrize(
-    ("document", "rule"),
-    [
-        (pick_n(1, *[prefer({})] * 600), "fleet.no-match"),
-        (pick_n(500, spread=[{"topologyKey": "id"}]), "fleet.pickn-short"),
-    ],
+@cases(
+    "values, middle",
+    {
+        "as floats just below a half": (("0.008", "0.022", "0.036"), "12"),
+        "exactly a half": (("8", "22", "36"), "13"),
+        "binary suffixes": (("1Gi", "1536Mi", "2.0Gi"), "13"),
+    },
 )
-def test_forecast_that_is_too_much_work_is_unchecked_and_not_denied(document, rule):
-    decision = judge(document, [member(f"c{i}", {"id": str(i)}) for i in range(500)])
-    assert (decision.findings, [unchecked for unchecked, _ in decision.unchecked]) == ((), [rule])
+def test_sorter_computes_with_the_floats_of_go(values, middle):
+    fleet = [member(name, properties={NODES: value}) for name, value in zip("abc", values, strict=True)]
+    assert table(pick_n(3, prefer(sorter(), 25)), fleet)["b"]["Score"] == middle
+
+
+@cases("values", {"one value as two floats": ("0.3", "0.30"), "infinite as a float": ("1", f"{'9' * 200}e300")})
+def test_float_outside_the_range_fails_the_cycle(values):
+    fleet = [member(name, properties={NODES: value}) for name, value in zip("ab", values, strict=True)]
+    decision = judge(pick_n(1, prefer(sorter())), fleet)
     assert "picked" not in decision.facts
+    assert decision.preview.startswith("0 of 2 clusters; scheduling fails")
+
+
+@cases(
+    "other, is_eligible",
+    {
+        "heartbeat 5 minutes old": (member("b", heartbeat="2027-01-15T07:55:00Z"), True),
+        "heartbeat older": (member("b", heartbeat="2027-01-15T07:54:59Z"), False),
+        "heartbeat from the future": (member("b", heartbeat="2099-01-01T00:00:00Z"), True),
+        "unhealthy for 5 minutes": (member("b", healthy="False", since="2027-01-15T07:55:00Z"), True),
+        "unhealthy for longer": (member("b", healthy="Unknown", since="2027-01-15T07:54:59Z"), False),
+    },
+)
+@pytest.mark.parametrize("days_later", [0, 400])
+def test_the_newest_heartbeat_is_the_clock(other, is_eligible, days_later):
+    planned = plan_of([member("a"), other], [placement()], now=NOW + days_later * 86_400)
+    assert moves(planned) == {"ClusterResourcePlacement/web": ([], ["a", "b"] if is_eligible else ["a"])}
+
+
+def test_clusters_that_are_kept_count_towards_the_count():
+    document = placed(pick_n(2, required=[labelled(env="prod")]), "a", "b")
+    fleet = [member("a", {"env": "prod"}), member("b", {"env": "dev"})]
+    assert found(judge(document, fleet, old=document)) == []
+    assert found(judge(pick_n(2, required=[labelled(env="prod")] * 2), fleet, old=document)) == [("warn", *SHORT)]
+
+
+@cases(
+    "document, rule",
+    {
+        "many expressions": (requiring(nodes(*["Ge 0"] * 3000)), "fleet.no-match"),
+        "many domains": (pick_n(500, spread=[{"topologyKey": "id"}]), "fleet.pickn-short"),
+    },
+)
+def test_work_beyond_the_budget_is_unchecked_at_admission(document, rule):
+    decision = admit(document, [member(f"c{i}", {"id": str(i)}, {NODES: 1}) for i in range(500)], details=())
+    assert decision.findings == ()
+    assert rule in dict(decision.unchecked)

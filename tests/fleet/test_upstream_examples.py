@@ -7,14 +7,17 @@ def examples():
     return {path.name: documents_in(path)[0] for path in sorted((UPSTREAM / "fleet" / "examples").glob("*.yaml"))}
 
 
-def test_without_state_only_the_misspelt_cost_is_reported():
+def test_without_state_only_the_real_faults_are_reported():
     findings = {
         (name, finding.severity, finding.rule)
         for name, document in examples().items()
         for finding in judge(document, complete=False).findings
     }
     assert findings == {
-        (name, "warn", "fleet.property-unknown") for name in ("eviction-test-crp.yaml", "test-crp4.yaml")
+        ("eviction-test-crp.yaml", "warn", "fleet.property-unknown"),
+        ("test-crp4.yaml", "warn", "fleet.property-unknown"),
+        # A ResourceOverride that selects a Namespace.
+        ("test-ro1.yaml", "warn", "fleet.override-scope"),
     }
 
 
