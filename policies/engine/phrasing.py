@@ -142,6 +142,8 @@ def _standing(prediction: Prediction, before: Prediction | None, whole: bool) ->
         size += f" (was {len(before.targets)})"
     if prediction.about == DOMAINS:
         size = f"could fit in {size}"
+    elif prediction.about == NODE_CLAIMS and not prediction.noun:
+        size += " stays" if count == 1 else " stay"
     shown = nsmallest(count if whole else words.shown, prediction.targets)
     amounts = [prediction.targets[name].amount for name in shown]
     names = [name if amount is None else f"{name}={amount}" for name, amount in zip(shown, amounts, strict=True)]

@@ -101,6 +101,8 @@ class State:
         self.has_every_object = False
         # Kinds of which every object is known, so that absence means something.
         self.complete: set[Kind] = set()
+        # Outside admission: the kinds of which the running rules have asked that, to conclude from an absence.
+        self.asked_about: set[Kind] | None = None
         # Kinds whose watch has been out of touch for too long to deny on.
         self.stale: set[Kind] = set()
         # Tables that are left empty because the cluster does not serve their `only_with` kind.
@@ -156,14 +158,16 @@ class State:
 
     def knows(self, table: Table[Any]) -> bool:
         """Whether the table is filled and complete. Its kind may be complete through another table alone."""
-        return table.kind in self.complete and table in self.tables.get(table.kind, ()) and table not in self.idle
+        return self.is_complete(table.kind) and table in self.tables.get(table.kind, ()) and table not in self.idle
 
     def is_complete(self, *kinds: Kind) -> bool:
+        if self.asked_about is not None:
+            self.asked_about.update(kinds)
         return self.complete.issuperset(kinds)
 
     def is_current(self, *kinds: Kind) -> bool:
         """Complete, and not stale."""
-        return self.complete.issuperset(kinds) and self.stale.isdisjoint(kinds)
+        return self.is_complete(*kinds) and self.stale.isdisjoint(kinds)
 
     def holds(self, ref: Ref) -> bool:
         return any(ref.key in self._rows[table] for table in self.tables.get(ref.kind, ()))

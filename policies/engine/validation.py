@@ -54,7 +54,9 @@ class Validation(Struct, dict=True):
         rulebook, request = self.rulebook, self.request
         checklists = rulebook.checklists(request)
         inspection = Inspection(request, self.state, rulebook.config, self._effects)
+        asked_about = self.state.asked_about = None if request.origin == "admission" else set[Kind]()
         found = inspection.inspect(checklists)
+        self.state.asked_about = None
         if found and request.origin == "check":
             found = self._without_assumed(found, inspection)
         if (rulebook.has_guard or request.operation == "UPDATE") and not inspection.oversized:
@@ -72,7 +74,7 @@ class Validation(Struct, dict=True):
             name=name,
             unchecked=tuple(inspection.unchecked),
             rests_on=tuple(inspection.missing),
-            needed_kinds=_NO_KINDS if request.origin == "admission" else _NO_KINDS.union(*inspection.needed),
+            needed_kinds=_NO_KINDS if asked_about is None else _NO_KINDS.union(asked_about, *inspection.needed),
             crashes=tuple(inspection.crashes),
             undecided=bool(inspection.crashes),
             oversized=inspection.oversized,
