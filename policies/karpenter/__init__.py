@@ -1,8 +1,9 @@
 """Karpenter's NodeClasses, NodePools and NodeClaims."""
 
 from policies.engine import Family, Object, Policy
+from policies.karpenter.dependents import dependents
 from policies.karpenter.kinds import AKS_NODE_CLASS, AUTO_NODE_CLASS, EC2_NODE_CLASS, NODE_CLAIM, NODE_POOL
-from policies.karpenter.predictor import NodeClaimPredictor, dependents
+from policies.karpenter.predictor import NodeClaimPredictor
 from policies.karpenter.review import AKSReview, ClaimReview, ClassReview, EC2Review, PoolReview
 from policies.karpenter.rules import (
     aks,

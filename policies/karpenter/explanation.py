@@ -11,7 +11,7 @@ from policies.karpenter.model.drift import PoolSetup
 from policies.karpenter.model.usage import is_owned_by
 from policies.karpenter.tables import ClaimRow, ClassRow, NodeLinks, stored_class, stored_pool
 
-_MOST_NAMED = 20
+_MOST_NAMED = 5
 
 
 def of_class(ref: Ref, row: ClassRow | None, state: State, verbose: bool) -> Iterator[Block]:
@@ -26,7 +26,7 @@ def of_class(ref: Ref, row: ClassRow | None, state: State, verbose: bool) -> Ite
         for phase, wanted in (("live", True), ("terminating", False)):
             names = sorted(name for name, live in found if live == wanted)
             if names:
-                rows.append((kind.name, phase, str(len(names)), listed(names, len(names) if verbose else _MOST_NAMED)))
+                rows.append((kind.name, phase, str(len(names)), _names(names, verbose)))
     if rows:
         yield Grid(f"Users of {ref}", ("Kind", "State", "Count", "Names"), rows)
     setups = {name: PoolSetup(pool, row, Budget()) for name, pool in sorted(pools.items()) if pool.live}
@@ -43,7 +43,16 @@ def of_class(ref: Ref, row: ClassRow | None, state: State, verbose: bool) -> Ite
         yield f"No NodePool or NodeClaim refers to {ref}."
 
 
-def of_pool(name: str, setup: PoolSetup, state: State) -> Iterator[Block]:
+def of_pool(name: str, setup: PoolSetup, state: State, verbose: bool) -> Iterator[Block]:
+    claims = state.index(NodeLinks).claims_in(name).items()
+    due: dict[str, list[str]] = {}
+    for claim, names in claims:
+        reason = setup.why_due(claim)
+        if reason:
+            due.setdefault(reason, []).extend(names)
+    if due:
+        reasons = [(why, str(len(names)), _names(sorted(names), verbose)) for why, names in sorted(due.items())]
+        yield Grid("NodeClaims that are due to go already", ("Why", "Count", "Names"), reasons)
     if setup.spec.replicas is not None:
         yield f"The pool is static, with {counted(setup.spec.replicas, 'replica')}."
     yield printable(f"The pace at which drifted nodes are replaced: {setup.pace(state).text}.")
@@ -51,7 +60,6 @@ def of_pool(name: str, setup: PoolSetup, state: State) -> Iterator[Block]:
     if budgets:
         rows = [(each.written.nodes, ", ".join(each.reasons) or "none", _when_active(each)) for each in budgets]
         yield Grid("Disruption budgets; the smallest active one wins", ("Nodes", "Reasons", "Active"), rows)
-    claims = state.index(NodeLinks).claims_in(name).items()
     owned = sum(len(names) for claim, names in claims if claim.live and is_owned_by(claim, name, setup.pool))
     if owned:
         yield f"Deleting the pool would drain {counted(owned, 'node')} at once, whatever the budgets."
@@ -77,6 +85,10 @@ def of_claim(claim: ClaimRow, state: State) -> Iterator[Block]:
         yield printable(f"The claim of NodePool {quoted(claim.pool)} is due to go: {reason}.")
     if reason and claim.live:
         yield printable(f"The pace at which its pool replaces nodes: {setup.pace(state).text}.")
+
+
+def _names(names: list[str], verbose: bool) -> str:
+    return listed(names, len(names) if verbose else _MOST_NAMED)
 
 
 def _up_to_date(name: str, setup: PoolSetup, state: State) -> int:

@@ -6,12 +6,12 @@ from heapq import nlargest
 from typing import Any
 
 from policies.engine import Effect, ObjectId, Prediction, Ref, Request, lazy
-from policies.engine.change import Change, RowChange, Write
+from policies.engine.change import RowChange, Write
 from policies.engine.predictions import NODE_CLAIMS, compare, targets
 from policies.engine.predictor import Predictor
 from policies.engine.text import counted, listed
-from policies.karpenter.kinds import AKS_NODE_CLASS, NODE_CLAIM, NODE_POOL, WATCHED_CLASS_KINDS
-from policies.karpenter.model.drift import ClassEdit, Drift, DriftCause, PoolEdit, PoolSetup
+from policies.karpenter.kinds import NODE_CLAIM, NODE_POOL, WATCHED_CLASS_KINDS
+from policies.karpenter.model.drift import ClassEdit, Drift, DriftCause, PoolEdit, PoolSetup, remark_on_outdated
 from policies.karpenter.model.usage import is_owned_by, leaves_orphans
 from policies.karpenter.settings import NodeClassSettings
 from policies.karpenter.tables import (
@@ -48,8 +48,8 @@ class NodeClaimPredictor(Predictor):
     def effects(self) -> Iterator[Effect]:
         for name in sorted(self._reached_pools()):
             effect = self._effect_on(name)
-            # A preview speaks of a pool that keeps its nodes only if that pool is written and has some.
-            if effect and (effect.moves or (effect.latest.targets and effect.subject in effect.causes)):
+            # A preview speaks of a pool that loses nothing only if that pool is written.
+            if effect and (effect.moves or effect.subject in effect.causes):
                 yield effect
 
     def current(self, identity: ObjectId) -> Iterator[Prediction]:
@@ -65,7 +65,7 @@ class NodeClaimPredictor(Predictor):
                 staying += names
             else:
                 due |= dict.fromkeys(names, reason)
-        yield _prediction(identity.name, staying, excluded=due, total=len(staying) + len(due), noun="up-to-date node")
+        yield _prediction(identity.name, staying, excluded=due, noun="up-to-date node")
 
     def _reached_pools(self) -> set[str]:
         change, links = self.change, self.state.index(NodeLinks)
@@ -103,8 +103,7 @@ class NodeClaimPredictor(Predictor):
             for claim, names in self._claims(name, after=True).items()
             if keeps_claims or not is_owned_by(claim, name, before.pool)
         }
-        note = "they keep running without their pool" if keeps_claims else "at once: the pool is deleted"
-        after = _prediction(name, _not_due(before, orphans), note=note, verbs=_REMOVED)
+        after = _prediction(name, _not_due(before, orphans), note="at once: the pool is deleted", verbs=_REMOVED)
         return compare(_prediction(name, _not_due(before, claims)), after, [_pool_id(name)])
 
     def _update(self, name: str, edit: PoolEdit, unwritten: ClaimGroups) -> Effect:
@@ -141,14 +140,14 @@ class NodeClaimPredictor(Predictor):
         if removals and (not drift.by_cause or edit.after.spec.replicas == 0):
             return f"at once: {removals}", _REMOVED
         if not drift.by_cause:
-            return "none is replaced", None
+            return remark_on_outdated(drift.outdated) if drift.outdated else "none is replaced", None
         pace = edit.after.pace(self.state)
         changes = _changes(list(drift.by_cause), edit.after.pool.node_class)
         note = f"{pace.clause} ({changes})" if pace.is_held else f"{pace.text}: {changes}"
         if removals:
             note += f"; some go at once: {removals}"
         if drift.outdated:
-            note += f"; of {counted(drift.outdated, 'node')} that drifted earlier, any made from this very content stay"
+            note += f"; {remark_on_outdated(drift.outdated)}"
         return note, _HELD if pace.is_held else None
 
     def _setup(self, pool: PoolRow, after: bool) -> PoolSetup:
@@ -203,23 +202,6 @@ class NodeClaimPredictor(Predictor):
             for pool in {claim.pool for claim in (each.old, each.new) if claim}:
                 by_pool.setdefault(pool, []).append(each)
         return by_pool
-
-
-def dependents(change: Change) -> Iterator[ObjectId]:
-    """The findings of a stored pool, claim or class rest only on classes."""
-    links = change.state.index(NodeLinks)
-    for kind, table in CLASS_TABLE_OF.items():
-        for each in change.rows(table):
-            if _usability(each.old) != _usability(each.new):
-                ref = Ref(kind, each.key)
-                yield from map(_pool_id, links.pools_of(ref))
-                yield from (Ref(NODE_CLAIM, ("", name)).id for names in links.claims_of(ref).values() for name in names)
-    if change.writes_of(AKS_NODE_CLASS):
-        yield from (Ref(AKS_NODE_CLASS, key).id for key in change.state.rows(CLASS_TABLE_OF[AKS_NODE_CLASS]))
-
-
-def _usability(node_class: ClassRow | None) -> tuple[bool, str | None] | None:
-    return (node_class.live, node_class.unready) if node_class else None
 
 
 def _pool_id(name: str) -> ObjectId:

@@ -13,7 +13,17 @@ from policies.karpenter.model.budgets import ParsedBudget, parse_budgets
 from policies.karpenter.model.drift import ClassEdit, Drift, PoolEdit, PoolSetup
 from policies.karpenter.model.mime import MimeReport
 from policies.karpenter.model.terms import TermList, term_lists
-from policies.karpenter.tables import CLAIMS, CLASS_TABLE_OF, POOLS, ClassRow, NodeLinks, PoolRow, stored_class
+from policies.karpenter.model.usage import has_lost_its_owner
+from policies.karpenter.tables import (
+    CLAIMS,
+    CLASS_TABLE_OF,
+    POOLS,
+    ClaimRow,
+    ClassRow,
+    NodeLinks,
+    PoolRow,
+    stored_class,
+)
 from policies.karpenter.views import AKSNodeClass, AKSSpec, EC2NodeClass, EC2Spec, NodeClaim, NodePool
 
 V_co = TypeVar("V_co", bound=Object, covariant=True)
@@ -126,6 +136,10 @@ class ReferenceReview(Review[User_co]):
         reference = self.obj.reference
         return reference.target if reference and self.obj.metadata.deletion_timestamp is None else None
 
+    def is_about_to_go(self) -> bool:
+        """Whether the garbage collector is about to delete the object, so that its class no longer matters."""
+        return False
+
 
 class PoolReview(ReferenceReview[NodePool]):
     @lazy
@@ -148,14 +162,20 @@ class PoolReview(ReferenceReview[NodePool]):
 
     def explain(self) -> Iterator[Block]:
         if self.row:
-            yield from explanation.of_pool(self.key[1], self._setup(self.row), self.state)
+            yield from explanation.of_pool(self.key[1], self._setup(self.row), self.state, self.request.verbose)
 
     def _setup(self, pool: PoolRow) -> PoolSetup:
         return PoolSetup(pool, stored_class(pool.node_class, self.state), self.request.budget)
 
 
 class ClaimReview(ReferenceReview[NodeClaim]):
+    @lazy
+    def row(self) -> ClaimRow | None:
+        return CLAIMS.row(self.request.object or self.request.old_object or b"{}")
+
+    def is_about_to_go(self) -> bool:
+        return self.row is not None and has_lost_its_owner(self.row, self.state)
+
     def explain(self) -> Iterator[Block]:
-        row = CLAIMS.row(self.request.object or self.request.old_object or b"{}")
-        if row:
-            yield from explanation.of_claim(row, self.state)
+        if self.row:
+            yield from explanation.of_claim(self.row, self.state)

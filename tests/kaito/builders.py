@@ -28,6 +28,17 @@ def kaito(*args, tag="0.12.0", role="workspace", cloud="azure", env=(), replicas
     }
 
 
+def workspace(node_class=None, tuning=False, **resource):
+    annotations = {"kaito.sh/node-class-name": node_class} if node_class else {}
+    return {
+        "apiVersion": "kaito.sh/v1beta1",
+        "kind": "Workspace",
+        "metadata": {"name": "phi", "namespace": "tenant", "annotations": annotations},
+        "resource": resource,
+        "tuning" if tuning else "inference": {"preset": {"name": "phi"}},
+    }
+
+
 def gates(text):
     return f"--feature-gates={text}"
 

@@ -3,7 +3,7 @@ import pytest
 from policies.kaito.restoring import missing_classes, restoration, users_of
 from policies.karpenter.tables import stored_class
 from tests.kaito.builders import KARPENTER, declaring, kaito
-from tests.karpenter.builders import GONE, aks, claim, class_ref, condition, pool, reference
+from tests.karpenter.builders import GONE, aks, claim, class_ref, condition, node_of, pool, reference
 from tests.support import NOW, engine_with, state_with
 
 POOL_RULE = "nodeclass.delete-used-by-pool"
@@ -49,6 +49,8 @@ def test_class_never_seen_is_built_from_the_flag():
         (None, [pool(), kaito(KARPENTER, tag="0.11.0")], None, False),
         (None, [kaito(KARPENTER, declaring()), kaito(KARPENTER, declaring(a=1), metadata={"name": "b"})], None, False),
         (aks(), [pool()], {"rules": {POOL_RULE: "warn"}}, False),
+        (aks(), [pool()], {"exceptions": [{"rules": [POOL_RULE], "names": ["gpu"], "reason": "retired"}]}, False),
+        (aks(), [node_of(pool())], None, False),
         (overridden(), [pool()], None, False),
         (overridden(), [pool(), claim()], None, True),
         (overridden(), [pool()], {"overrides": {"groups": []}}, True),

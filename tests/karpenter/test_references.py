@@ -8,7 +8,7 @@ OF_KAITO = {"labels": {"kaito.sh/ragengine": "rag"}}
 
 
 @pytest.mark.parametrize(
-    ("holder", "expected"),
+    ("user", "expected"),
     [
         (pool(), []),
         (pool(reference(group="")), []),
@@ -31,13 +31,13 @@ OF_KAITO = {"labels": {"kaito.sh/ragengine": "rag"}}
         (pool(reference(name="starting")), []),
     ],
 )
-def test_reference(holder, expected):
+def test_reference(user, expected):
     state = [
         aks(),
         aks("broken", status=condition("Ready", "False")),
         aks("starting", status=condition("Ready", "Unknown")),
     ]
-    assert found(judge(holder, state)) == expected
+    assert found(judge(user, state)) == expected
 
 
 def test_absence_is_not_concluded_from_incomplete_state():
@@ -47,13 +47,15 @@ def test_absence_is_not_concluded_from_incomplete_state():
 
 
 @pytest.mark.parametrize(("build", "path"), [(pool, IN_POOL), (claim, IN_CLAIM)])
-def test_empty_group_of_a_known_kind_is_filled_on_create(build, path):
-    holder, state = build(reference("EC2NodeClass", group="")), state_with([])
-    mutated = ENGINE.mutate(request_for(holder), state)
+def test_empty_group_of_a_known_kind_is_filled_and_filled_again(build, path):
+    user, state = build(reference("EC2NodeClass", group="")), state_with([])
+    mutated = ENGINE.mutate(request_for(user), state)
     assert mutated.patch == [{"op": "add", "path": f"/{path.replace('.', '/')}/group", "value": "karpenter.k8s.aws"}]
+    assert ENGINE.mutate(request_for(user, mutated.document), state).document == mutated.document
     for request in (
         request_for(mutated.document),
-        request_for(holder, holder),
+        request_for(user, user),
+        request_for(user, build(reference("EC2NodeClass", group="example.com"))),
         request_for(build(reference("Other", group=""))),
     ):
         assert not ENGINE.mutate(request, state).patch

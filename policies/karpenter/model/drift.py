@@ -194,6 +194,10 @@ class PoolEdit:
         old, new = (setup.spec.template.spec.requirements for setup in (self.before, self.after))
         return bool(self.hashed) or old != new
 
+    @property
+    def _changes_hashed_content(self) -> bool:
+        return bool(self.hashed or (self._class_edit and self._class_edit.hashed))
+
     def drift(self, claims: ClaimGroups) -> Drift:
         drift = Drift()
         for claim, names in claims.items():
@@ -201,7 +205,7 @@ class PoolEdit:
             if not claim.live or _has_drifted_in_the_cloud(claim):
                 continue
             if self.before.was_made_from_other_content(claim):
-                drift.outdated += len(names)
+                drift.outdated += len(names) if self._changes_hashed_content else 0
                 continue
             causes = self._causes(claim)
             if not causes:
@@ -227,6 +231,13 @@ class PoolEdit:
         if _is_outdated(claim.class_hash, self._class_edit.old.hash):
             return [*causes, moved]
         return causes + list(dict.fromkeys(each._replace(kind=NODE_POOL, field=CLASS_REFERENCE) for each in of_class))
+
+
+def remark_on_outdated(count: int) -> str:
+    """Restoring exactly the content that a claim was made from cures its drift, which usher cannot see."""
+    if count == 1:
+        return "1 node drifted earlier, and stays if this restores what it was made from"
+    return f"{count} nodes drifted earlier, and stay if this restores what they were made from"
 
 
 def _record(drift: Drift, causes: list[DriftCause], names: list[str]) -> None:

@@ -65,16 +65,21 @@ def _content_type(headers: dict[str, str]) -> str | None:
 
 def _read_body(lines: list[str], start: int, content_type: str) -> MimeReport:
     match = _boundary(content_type)
-    if match and match[1]:
+    if match is None:
+        return MimeReport(wrong_type="names no boundary")
+    continuation, in_quotes, unquoted = match.groups("")
+    if continuation:
         # The boundary is encoded or split as in RFC 2231, so its delimiters are not known here.
         return MimeReport()
-    unquoted = (match[3] or "").strip() if match else ""
-    boundary = unquoted or (match and re.sub(r'\\(["\\])', r"\1", match[2] or ""))
+    boundary = unquoted.strip() or re.sub(r'\\(["\\])', r"\1", in_quotes)
     if not boundary:
         return MimeReport(wrong_type="names no boundary")
-    if not _NEED_QUOTES.isdisjoint(unquoted):
+    if not _NEED_QUOTES.isdisjoint(unquoted.strip()):
         what = "the boundary in its first headers has a character that needs quotes"
         return MimeReport(fatal=MimeDefect(what, "put the boundary in double quotes"))
+    if content_type[match.end() :].strip()[:1] not in ("", ";"):
+        what = "other text follows the boundary in its first headers"
+        return MimeReport(fatal=MimeDefect(what, "end the headers with a wholly empty line"))
     return _read_parts(lines, start, f"--{boundary}")
 
 

@@ -28,7 +28,7 @@ def class_users(node_class: Ref, state: State) -> ClassUsers:
     links = state.index(NodeLinks)
     users = ClassUsers([name for name, pool in links.pools_of(node_class).items() if pool.live], [], [], set())
     for claim, names in links.claims_of(node_class).items():
-        if not claim.live or _has_lost_its_owner(claim, state):
+        if not claim.live or has_lost_its_owner(claim, state):
             continue
         pool = stored_pool(claim.pool, state)
         is_drifting = pool is not None and pool.live and pool.node_class != node_class
@@ -61,7 +61,7 @@ def is_managed_by_eks(node_class: Ref, labels: Mapping[str, str]) -> bool:
     return node_class.kind == AUTO_NODE_CLASS and labels.get("app.kubernetes.io/managed-by") == "eks"
 
 
-def _has_lost_its_owner(claim: ClaimRow, state: State) -> bool:
+def has_lost_its_owner(claim: ClaimRow, state: State) -> bool:
     """The garbage collector is about to delete such a claim."""
     if claim.owner is None:
         return False

@@ -6,7 +6,7 @@ from policies.engine import Object, Problem, Rules, State, Unchecked
 from policies.engine.inspection import missing_state
 from policies.engine.text import counted, listed
 from policies.karpenter.kinds import CLASS_USER_KINDS, NODE_CLAIM
-from policies.karpenter.model.drift import REQUIREMENTS, Drift, DriftCause, PoolSetup
+from policies.karpenter.model.drift import REQUIREMENTS, Drift, DriftCause, PoolSetup, remark_on_outdated
 from policies.karpenter.review import ClassReview, PoolReview
 from policies.karpenter.tables import NodeLinks
 
@@ -31,7 +31,7 @@ def pool_replaces_nodes(review: PoolReview) -> Iterator[Problem | Unchecked]:
     for cause, names in causes.items():
         pace = edit.after.pace(review.state)
         if cause.field == REQUIREMENTS:
-            fault, advice = "no longer fit and", "to keep them, allow the labels that they have"
+            fault, advice = "fail the requirements and", "to keep them, allow the labels that they have"
         else:
             fault, advice = "drift and", "to keep them, leave the template as it is and put the change in a new pool"
         message = (
@@ -90,7 +90,7 @@ def _losses(cause: DriftCause, drifts: Mapping[str, tuple[PoolSetup, Drift]], st
 
 
 def _of_outdated(count: int) -> str:
-    return f" (of {counted(count, 'node')} that drifted earlier, any made from this very content stay)" if count else ""
+    return f" ({remark_on_outdated(count)})" if count else ""
 
 
 def _unknown_users(review: ClassReview[Object]) -> Iterator[Unchecked]:

@@ -86,7 +86,7 @@ def missing(review: PoolOrClaimReview) -> Iterator[Problem | Unchecked]:
     target = review.wanted
     if target is None or target.kind not in WATCHED_CLASS_KINDS:
         return
-    if stored_class(target, review.state) or is_made_by_eks(target):
+    if stored_class(target, review.state) or is_made_by_eks(target) or review.is_about_to_go():
         return
     if review.state.is_complete(target.kind):
         message = (
@@ -111,8 +111,9 @@ def unusable(review: PoolOrClaimReview) -> Problems:
         fault, remedy = f"is not Ready ({printable(row.unready[:80]) or 'no reason given'})", "repair it or use another"
     else:
         return
-    message = f"{target} {fault}, so {_without_class(review)}; {remedy}"
-    yield Problem(f"{review.path}.name", message, target.key, rests_on=(target,))
+    if not review.is_about_to_go():
+        message = f"{target} {fault}, so {_without_class(review)}; {remedy}"
+        yield Problem(f"{review.path}.name", message, target.key, rests_on=(target,))
 
 
 def _mismatch(reference: ClassReference) -> tuple[str, str] | None:

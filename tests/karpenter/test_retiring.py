@@ -1,0 +1,70 @@
+"""Deleting a pool, and its class with it."""
+
+import pytest
+
+from policies.engine.ordering import with_apply_order
+from tests.changes import batch_of, moves, plan_of
+from tests.karpenter.builders import (
+    GONE,
+    auto_class,
+    auto_reference,
+    deny,
+    ec2,
+    node_of,
+    pool_with,
+    reference,
+    stored,
+    warn,
+)
+from tests.support import ENGINE, found, judge, request_for, state_with
+
+POOL, CLASS = pool_with(), stored(ec2())
+NODE, ORPHAN = node_of(POOL), node_of(POOL, "orphan", ownerReferences=[])
+MOVED = stored(pool_with(ref=reference("EC2NodeClass", "next")))
+DRAINS = warn("pool-delete-drains", "metadata.name")
+
+
+def test_a_pool_and_its_class_can_go_in_one_change():
+    change = ([CLASS, stored(POOL), NODE], [], [ec2(), POOL])
+    batch = batch_of(*change)
+    assert [found(each.decision) for each in with_apply_order(batch, list(batch.judge()))] == [[], DRAINS]
+    planned = plan_of(*change)
+    assert (moves(planned), planned.dependents) == ({"NodePool/pool": (["a"], [])}, ())
+    assert "at once" in planned.effects[0].latest.note
+
+
+@pytest.mark.parametrize(
+    ("state", "expected"),
+    [
+        pytest.param([NODE], [], id="its pool is gone"),
+        pytest.param([NODE, POOL | {"metadata": {"name": "pool", **GONE}}], [], id="its pool is terminating"),
+        pytest.param([NODE, MOVED | {"metadata": {"name": "pool", "uid": "new"}}], [], id="its pool was made anew"),
+        pytest.param([NODE, MOVED], warn("delete-used-by-claim", "metadata.name"), id="its pool has moved"),
+        pytest.param([ORPHAN], deny("delete-used-by-claim", "metadata.name"), id="it has no owner"),
+    ],
+)
+def test_deleting_the_class_of_a_claim(state, expected):
+    assert found(judge(CLASS, state, delete=True)) == expected
+
+
+def test_the_pool_of_a_claim_is_read_live_before_a_denial():
+    assert "NodePool pool" in map(str, judge(CLASS, [stored(POOL), NODE], delete=True).rests_on)
+
+
+def test_deleting_a_pool_spares_the_claims_that_it_does_not_own():
+    assert found(judge(stored(POOL), [CLASS, ORPHAN], delete=True)) == []
+    assert moves(plan_of([CLASS, stored(POOL), NODE, ORPHAN], [], [POOL])) == {
+        "NodePool/pool": (["a", "orphan"], ["orphan"])
+    }
+
+
+@pytest.mark.parametrize(("policy", "drains"), [("Background", True), ("Foreground", True), ("Orphan", False)])
+def test_a_deletion_that_orphans_drains_nothing(policy, drains):
+    request = request_for(stored(POOL), operation="DELETE", options={"propagationPolicy": policy})
+    decision = ENGINE.validate(request, state_with([CLASS, stored(POOL), NODE]))
+    assert (found(decision), any(effect.lost for effect in decision.effects)) == (DRAINS * drains, drains)
+
+
+def test_another_providers_kind_named_nodeclass_is_not_auto_mode():
+    foreign = pool_with(ref=auto_reference() | {"group": "example.com"})
+    assert found(judge(foreign)) == found(judge(auto_class(), [foreign], delete=True)) == []
