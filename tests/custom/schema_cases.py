@@ -103,6 +103,9 @@ CASES = {
     "rule reads no integer": Case(widget(pair="a b"), "validation", "spec.pair"),
     "rule divides by zero": Case(widget(pair="a 0"), "validation", "spec.pair"),
     "rule reads a pair": Case(widget(pair="a 1")),
+    "an address": Case(widget(address="fd00::1")),
+    "a URL": Case(widget(address="https://example.com")),
+    "neither address nor URL": Case(widget(address="10.0.0.256"), "validation", "spec.address"),
     "escaped names": Case(_escaped(1)),
     "escaped field path": Case(_escaped(2), "validation", "spec.escaped.a.b/c__d"),
     "times are not compared as text": Case(_window("2030-01-01T11:00:00-02:00", pauses=["60m"])),
@@ -149,4 +152,15 @@ CASES = {
             made_up=(["anything"], []),
         )
     ),
+}
+
+# Updates that mend one of two faults, and whether the API server refuses them all the same.
+REPAIRS = {
+    "beside a wrong value": (widget(replicas=11, mode="Slow"), widget(replicas=11, mode="Fast"), False),
+    "beside a failing rule": (widget(owner={}, mode="Slow"), widget(owner={}, mode="Fast"), False),
+    "beside a wrong type": (widget(word=1, mode="Slow"), widget(word=1, mode="Fast"), False),
+    "beside a rule that a wrong type hid": (widget(owner={}, word=1), widget(owner={}, word="a"), False),
+    "beside a repeated item": (widget(zones=["a", "a"], mode="Slow"), widget(zones=["a", "a"]), False),
+    "under a failing rule": (widget(least=5, mode="Slow"), widget(least=5, mode="Fast"), True),
+    "beside a missing field": (widget(ports=[{"number": "1"}]), widget(ports=[{"number": 1}]), True),
 }

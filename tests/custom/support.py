@@ -18,6 +18,10 @@ def decide(engine, document, **options):
     return decision
 
 
+def outcome(decision):
+    return "unchecked" if decision.unchecked and not decision.findings else decision.verdict
+
+
 def judge_policy_case(case):
     engine = policy_engine(case.policy, binding("Deny", paramRef=case.param_ref))
     return judge(case.object, [*NAMESPACES, *PARAMETERS], case.old, case.delete, engine=engine)

@@ -51,9 +51,9 @@ def findings_of_example(families, labels, config=None):
 @pytest.mark.parametrize(
     ("labels", "expected"),
     [
-        ({"example.com/team": "vision"}, []),
-        ({"example.com/team": "vison"}, [("warn", "owners.unknown-team")]),
-        ({}, [("deny", "owners.no-team")]),
+        pytest.param({"example.com/team": "vision"}, [], id="known team"),
+        pytest.param({"example.com/team": "vison"}, [("warn", "owners.unknown-team")], id="unknown team"),
+        pytest.param({}, [("deny", "owners.no-team")], id="no team"),
     ],
 )
 def test_the_example_judges(example, labels, expected):
@@ -72,14 +72,16 @@ def family_source(name="mine", rule="mine.rule", declare="deny"):
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        ("import not_installed", "does not load"),
-        ("", "does not load"),
-        ("FAMILY = []", "not a list"),
-        (family_source("fleet", "fleet.rule"), "taken by usher"),
-        (family_source("policy", "policy.rule"), "taken by usher"),
-        (family_source("fleet.mine", "fleet.mine.rule"), "not a valid family name"),
-        (family_source(rule="mineral.rule"), 'must start with "mine."'),
-        (family_source(rule="other.fill", declare="mutation"), 'must start with "mine."'),
+        pytest.param("import not_installed", "does not load", id="import fails"),
+        pytest.param("", "does not load", id="no attribute"),
+        pytest.param("FAMILY = []", "not a list", id="not a family"),
+        pytest.param(family_source("fleet", "fleet.rule"), "taken by usher", id="built-in name"),
+        pytest.param(family_source("policy", "policy.rule"), "taken by usher", id="reserved name"),
+        pytest.param(family_source("fleet.mine", "fleet.mine.rule"), "not a valid family name", id="dotted name"),
+        pytest.param(family_source(rule="mineral.rule"), 'must start with "mine."', id="foreign rule"),
+        pytest.param(
+            family_source(rule="other.fill", declare="mutation"), 'must start with "mine."', id="foreign mutation"
+        ),
     ],
 )
 def test_a_broken_plugin_is_named(install, source, words):

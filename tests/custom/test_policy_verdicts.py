@@ -3,13 +3,11 @@ from itertools import count
 import pytest
 
 from policies.engine.request import User
+from policies.kube.names import is_segment
+from tests.custom.function_cases import UNSUPPORTED
 from tests.custom.policy_cases import CASES, binding, config_map, named, policy, rule
-from tests.custom.support import decide, judge_policy_case, policy_engine
+from tests.custom.support import decide, judge_policy_case, outcome, policy_engine
 from tests.support import found, judge
-
-
-def outcome(decision):
-    return "unchecked" if decision.unchecked and not decision.findings else decision.verdict
 
 
 def manifest(api_version, kind, **metadata):
@@ -51,7 +49,13 @@ def test_modes_apply(mode, verdict):
     assert decide(engine, config_map()).verdict == verdict
 
 
-@pytest.mark.parametrize(("annotations", "verdict"), [({}, "deny"), ({"kube-usher/overridable": "true"}, "warn")])
+@pytest.mark.parametrize(
+    ("annotations", "verdict"),
+    [
+        pytest.param({}, "deny", id="by default"),
+        pytest.param({"kube-usher/overridable": "true"}, "warn", id="overridable"),
+    ],
+)
 def test_only_a_policy_that_says_so_can_be_overridden(annotations, verdict):
     overriding = config_map(annotations={"kube-usher/override": "policy.test"})
     assert decide(policy_engine(policy("false", annotations=annotations)), overriding).verdict == verdict
@@ -63,13 +67,19 @@ GOLD = {"objectSelector": {"matchLabels": {"tier": "gold"}}}
 @pytest.mark.parametrize(
     ("bindings", "labels", "verdict"),
     [
-        ([binding("Deny")], {}, "deny"),
-        ([binding("Warn")], {}, "warn"),
-        ([binding("Audit")], {}, "warn"),
-        ([binding("Deny", matchResources=GOLD)], {}, "allow"),
-        ([binding("Deny", matchResources={"resourceRules": [rule("secrets")]})], {}, "allow"),
-        ([binding("Deny", matchResources=GOLD), binding("Warn")], {}, "warn"),
-        ([binding("Deny", matchResources=GOLD), binding("Warn")], {"tier": "gold"}, "deny"),
+        pytest.param([binding("Deny")], {}, "deny", id="deny"),
+        pytest.param([binding("Warn")], {}, "warn", id="warn"),
+        pytest.param([binding("Audit")], {}, "warn", id="audit"),
+        pytest.param([binding("Deny", matchResources=GOLD)], {}, "allow", id="other labels"),
+        pytest.param(
+            [binding("Deny", matchResources={"resourceRules": [rule("secrets")]})], {}, "allow", id="other resource"
+        ),
+        pytest.param(
+            [binding("Deny", matchResources=GOLD), binding("Warn")], {}, "warn", id="only the warning matches"
+        ),
+        pytest.param(
+            [binding("Deny", matchResources=GOLD), binding("Warn")], {"tier": "gold"}, "deny", id="both match"
+        ),
     ],
 )
 def test_bindings_narrow_and_soften(bindings, labels, verdict):
@@ -108,11 +118,15 @@ def test_the_plural_of_an_undeclared_kind_is_guessed(kind, plural):
 @pytest.mark.parametrize(
     ("document", "scope", "expected"),
     [
-        (manifest("v1", "Pod"), "Namespaced", "deny"),
-        (manifest("v1", "PersistentVolume", namespace="stray"), "Namespaced", "allow"),
-        (manifest("example.com/v1", "Widget"), "Namespaced", "unchecked"),
-        (manifest("example.com/v1", "Widget", namespace="team"), "Namespaced", "deny"),
-        (manifest("example.com/v1", "Widget"), "*", "deny"),
+        pytest.param(manifest("v1", "Pod"), "Namespaced", "deny", id="namespaced kind"),
+        pytest.param(
+            manifest("v1", "PersistentVolume", namespace="stray"), "Namespaced", "allow", id="kind of the cluster"
+        ),
+        pytest.param(manifest("example.com/v1", "Widget"), "Namespaced", "unchecked", id="unknown scope"),
+        pytest.param(
+            manifest("example.com/v1", "Widget", namespace="team"), "Namespaced", "deny", id="namespace written"
+        ),
+        pytest.param(manifest("example.com/v1", "Widget"), "*", "deny", id="any scope"),
     ],
 )
 def test_scope_without_an_api_server(document, scope, expected):
@@ -145,10 +159,13 @@ BY_ADMIN = "'admins' in request.userInfo.groups"
 @pytest.mark.parametrize(
     "document",
     [
-        policy(BY_ADMIN),
-        policy("variables.admin", variables=named(admin=BY_ADMIN)),
-        policy("'admins' in variables.whole.userInfo.groups", variables=named(whole="request")),
-        policy("false", matchConditions=named(others=f"!({BY_ADMIN})")),
+        pytest.param(policy(BY_ADMIN), id="directly"),
+        pytest.param(policy("variables.admin", variables=named(admin=BY_ADMIN)), id="through a variable"),
+        pytest.param(
+            policy("'admins' in variables.whole.userInfo.groups", variables=named(whole="request")),
+            id="the whole request",
+        ),
+        pytest.param(policy("false", matchConditions=named(others=f"!({BY_ADMIN})")), id="in a condition"),
     ],
 )
 def test_only_admission_knows_the_user(document):
@@ -162,12 +179,12 @@ def test_only_admission_knows_the_user(document):
 @pytest.mark.parametrize(
     ("expression", "operations", "expected"),
     [
-        ("has(object.data)", "CREATE,UPDATE", "deny"),
-        ("has(object.data)", "CREATE", "unchecked"),
-        ("has(object.data)", "DELETE", "allow"),
-        ("request.operation != 'CREATE'", "*", "allow"),
-        ("object.metadata.name == oldObject.metadata.name", "*", "allow"),
-        ("oldObject == null || object != oldObject", "*", "allow"),
+        pytest.param("has(object.data)", "CREATE,UPDATE", "deny", id="of the object"),
+        pytest.param("has(object.data)", "CREATE", "unchecked", id="only on create"),
+        pytest.param("has(object.data)", "DELETE", "allow", id="only on delete"),
+        pytest.param("request.operation != 'CREATE'", "*", "allow", id="of a creation"),
+        pytest.param("object.metadata.name == oldObject.metadata.name", "*", "allow", id="needs an old object"),
+        pytest.param("oldObject == null || object != oldObject", "*", "allow", id="of a rewrite"),
     ],
 )
 def test_the_audit_reports_faults_of_the_object_and_not_of_a_write(expression, operations, expected):
@@ -191,3 +208,96 @@ def test_loops_stop_when_their_time_is_spent(loop):
     engine = policy_engine(document, clock=lambda: next(milliseconds) / 1000)
     assert not decide(engine, config_map() | {"n": list(range(200))}).denied
     assert "0.25 s" in decide(engine, config_map() | {"n": list(range(300))}).findings[0].message
+
+
+def test_policies_share_the_time_for_loops_at_admission_only():
+    milliseconds = count()
+    documents = [policy("object.n.all(a, true)", name=name) for name in "ab"]
+    engine = policy_engine(*documents, policy("[1].all(a, true)"), clock=lambda: next(milliseconds) / 1000)
+    document = config_map() | {"n": list(range(200))}
+    assert found(decide(engine, document)) == [("deny", "policy.b", "")]
+    assert found(decide(engine, document, origin="check")) == []
+
+
+@pytest.mark.parametrize("expression", UNSUPPORTED.values(), ids=UNSUPPORTED)
+def test_what_only_the_api_server_can_evaluate_is_not_denied(expression):
+    assert outcome(decide(policy_engine(policy(expression)), config_map())) == "unchecked"
+
+
+EXCEPTIONS = {
+    "warns": ({}, "warn"),
+    "turns off": ({"mode": "off"}, "allow"),
+    "by namespace and name": ({"namespaces": ["def*"], "names": ["settings"]}, "warn"),
+    "another namespace": ({"namespaces": ["shop"]}, "deny"),
+    "expired": ({"until": "2020-01-01T00:00:00Z"}, "deny"),
+}
+
+
+@pytest.mark.parametrize(("fields", "verdict"), EXCEPTIONS.values(), ids=EXCEPTIONS)
+@pytest.mark.parametrize("origin", ["admission", "check", "audit"])
+def test_exceptions_apply(fields, verdict, origin):
+    config = {"exceptions": [{"rules": ["policy.*"], "reason": "moving", **fields}]}
+    decision = decide(policy_engine(policy("false"), config=config), config_map(), origin=origin)
+    assert (decision.verdict, decision.would_deny) == (verdict, ("policy.test",) if verdict == "warn" else ())
+
+
+A, B, C = (f"object.data.{key} == 'ok'" for key in "abc")
+BROKEN = config_map(a="no", b="no", c="ok")
+REPAIRS = {
+    "one of two validations": ([policy(A, B)], config_map(a="ok", b="no"), "warn"),
+    "one of two policies": ([policy(A), policy(B, name="other")], config_map(a="ok", b="no"), "warn"),
+    "nothing is mended": ([policy(A, B)], config_map(a="no", b="other"), "deny"),
+    "one fault for another": ([policy(A, C)], config_map(a="ok", c="no"), "deny"),
+    "the writer is refused": ([policy(A, BY_ADMIN)], config_map(a="ok"), "deny"),
+    "the change is refused": ([policy(A, "object.data.c != oldObject.data.c")], config_map(a="ok", c="ok"), "deny"),
+    "every write is refused": ([policy(A, "false")], config_map(a="ok"), "deny"),
+}
+
+
+@pytest.mark.parametrize(("documents", "new", "verdict"), REPAIRS.values(), ids=REPAIRS)
+def test_mending_one_of_two_faults_is_not_denied(documents, new, verdict):
+    assert decide(policy_engine(*documents), new, old=BROKEN).verdict == verdict
+
+
+FAILING_ON_A_VALUE = {
+    "quantity": "quantity(object.data.a).isInteger()",
+    "url": "url(object.data.a).getHost() == ''",
+    "key": "object.data[object.data.a] == ''",
+    "pattern": "'a'.matches('(' + object.data.a)",
+    "find": "'a'.find('(' + object.data.a) == ''",
+    "time": "timestamp(object.data.a) > timestamp(0)",
+    "time zone": "timestamp(0).getHours(object.data.a) == 0",
+    "number": "int(object.data.a) == 0",
+}
+
+
+@pytest.mark.parametrize("expression", FAILING_ON_A_VALUE.values(), ids=FAILING_ON_A_VALUE)
+def test_an_error_repeats_no_value(expression):
+    [finding] = decide(policy_engine(policy(expression)), config_map(a="swordfish")).findings
+    assert "could not be evaluated" in finding.message
+    assert "swordfish" not in finding.message
+
+
+def test_a_missing_field_is_named():
+    assert '"absent"' in decide(policy_engine(policy("object.absent")), config_map()).findings[0].message.split(":")[-1]
+
+
+def annotating(name="test", expression="params.data.most", **spec):
+    return policy(name=name, auditAnnotations=[{"key": "most", "valueExpression": expression}], **spec)
+
+
+def test_the_annotations_of_several_parameters_are_joined():
+    parameters = [config_map(name=name, most=most) for name, most in zip("abcd", ["1", "2", "1", " "], strict=True)]
+    engine = policy_engine(annotating(paramKind={"apiVersion": "v1", "kind": "ConfigMap"}), *parameters)
+    assert decide(engine, config_map()).audit_annotations == {"test.most": "1, 2"}
+
+
+def test_long_names_give_distinct_keys_that_the_api_server_takes():
+    engine = policy_engine(*(annotating(first + "-" * 70 + "z", "'a'") for first in "ab"))
+    keys = decide(engine, config_map()).audit_annotations
+    assert [is_segment(key) and key.endswith("z.most") for key in keys] == [True, True]
+
+
+def test_a_policy_that_is_off_writes_no_annotation():
+    engine = policy_engine(annotating(expression="'a'"), config={"rules": {"policy.test": "off"}})
+    assert decide(engine, config_map()).audit_annotations == {}

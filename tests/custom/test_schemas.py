@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from policies.custom.crds import Crds
 from policies.custom.faults import DefinitionError
-from tests.custom.schema_cases import CASES, WIDGETS, widget
+from policies.engine.manifest import Manifest
+from tests.custom.schema_cases import CASES, REPAIRS, WIDGETS, widget
 from tests.custom.support import schema_engine
-from tests.support import documents_in, found, judge
+from tests.support import NOW, documents_in, found, judge
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.extensions import load_crds
 
@@ -47,10 +48,10 @@ def test_separate_faults_are_reported_together():
 @pytest.mark.parametrize(
     ("document", "words"),
     [
-        (widget(replicsa=1), 'did you mean "replicas"?'),
-        (widget(mode="Fsat"), 'did you mean "Fast"?'),
-        (widget(least=2), "least is above 1"),
-        (widget() | {"apiVersion": "example.com/v2"}, "example.com/v1"),
+        pytest.param(widget(replicsa=1), 'did you mean "replicas"?', id="misspelt field"),
+        pytest.param(widget(mode="Fsat"), 'did you mean "Fast"?', id="misspelt choice"),
+        pytest.param(widget(least=2), "least is above 1", id="message expression"),
+        pytest.param(widget() | {"apiVersion": "example.com/v2"}, "example.com/v1", id="version"),
     ],
 )
 def test_messages_help(document, words):
@@ -60,16 +61,27 @@ def test_messages_help(document, words):
 @pytest.mark.parametrize(
     ("old", "new", "verdict"),
     [
-        (widget(replicas=11), widget(replicas=11, mode="Fast"), "warn"),
-        (widget(replicas=11), widget(replicas=12), "deny"),
-        (widget(owner={}), widget(owner={}, mode="Fast"), "warn"),
-        (widget(least=5), widget(least=6), "deny"),
-        (widget(ports=[{"number": 1}]), widget(ports=[{"name": "a"}, {"number": 1}]), "warn"),
-        (widget(ports=[{"number": 1}]), widget(ports=[{"number": 1}, {"number": 2}]), "deny"),
+        pytest.param(widget(replicas=11), widget(replicas=11, mode="Fast"), "warn", id="value stays"),
+        pytest.param(widget(replicas=11), widget(replicas=12), "deny", id="value changes"),
+        pytest.param(widget(owner={}), widget(owner={}, mode="Fast"), "warn", id="object stays"),
+        pytest.param(widget(least=5), widget(least=6), "deny", id="object changes"),
+        pytest.param(widget(least=5), widget(least=5, mode="Fast"), "deny", id="a sibling changes"),
+        pytest.param(
+            widget(ports=[{"number": 1}]), widget(ports=[{"name": "a"}, {"number": 1}]), "warn", id="item moves"
+        ),
+        pytest.param(
+            widget(ports=[{"number": 1}]), widget(ports=[{"number": 1}, {"number": 2}]), "deny", id="another item"
+        ),
     ],
 )
 def test_an_update_is_denied_only_for_what_it_changes(old, new, verdict):
     assert judge(new, old=old, engine=ENGINE).verdict == verdict
+
+
+@pytest.mark.parametrize(("old", "new", "refused"), REPAIRS.values(), ids=REPAIRS)
+def test_partial_repairs(old, new, refused):
+    [finding] = judge(new, old=old, engine=ENGINE).findings
+    assert (finding.severity, "checks this again" in finding.message) == ("warn", refused)
 
 
 TIMES = {"type": "object", "additionalProperties": {"type": "string", "format": "date-time"}}
@@ -78,16 +90,21 @@ TIMES = {"type": "object", "additionalProperties": {"type": "string", "format": 
 @pytest.mark.parametrize(
     ("schema", "value", "rule"),
     [
-        (ruled("isUnheardOf(self)"), "a", "validation"),
-        (ruled("self > duration('1h')", format="duration"), "2 weeks", "validation"),
-        (ruled("self.all(a, self.all(b, true))", type="array"), list(range(200)), "validation"),
-        (
+        pytest.param(ruled("isUnheardOf(self)"), "a", "validation", id="unknown function"),
+        pytest.param(
+            ruled("self > duration('1h')", format="duration"), "2 weeks", "validation", id="duration in words"
+        ),
+        pytest.param(
+            ruled("self.all(a, self.all(b, true))", type="array"), list(range(200)), "validation", id="long loops"
+        ),
+        pytest.param(
             ruled("self.a < self.b", **TIMES),
             {"a": "2030-01-01T12:00:00Z", "b": "2030-01-01T11:00:00-02:00"},
             "validation",
+            id="times in a map",
         ),
-        ({"type": "string", "pattern": "(?=a)"}, "b", "value"),
-        ({"type": "string", "format": "isbn"}, "b", "value"),
+        pytest.param({"type": "string", "pattern": "(?=a)"}, "b", "value", id="pattern"),
+        pytest.param({"type": "string", "format": "isbn"}, "b", "value", id="format"),
     ],
 )
 def test_what_cannot_be_evaluated_is_neither_passed_nor_denied(schema, value, rule):
@@ -149,12 +166,13 @@ def test_any_object_is_survived_and_defaulting_settles(spec, old):
 @pytest.mark.parametrize(
     ("definition", "field"),
     [
-        (DEFINITION | {"apiVersion": "apiextensions.k8s.io/v1beta1"}, "apiVersion"),
-        (DEFINITION | {"spec": DEFINITION["spec"] | {"group": None}}, "spec.group"),
-        (with_field({"type": "string"}), "spec"),
-        (
+        pytest.param(DEFINITION | {"apiVersion": "apiextensions.k8s.io/v1beta1"}, "apiVersion", id="old version"),
+        pytest.param(DEFINITION | {"spec": DEFINITION["spec"] | {"group": None}}, "spec.group", id="no group"),
+        pytest.param(with_field({"type": "string"}), "spec", id="another definition"),
+        pytest.param(
             with_field({"maxLength": "1"}),
             "spec.versions[1].schema.openAPIV3Schema.properties[spec].properties[extra].maxLength",
+            id="wrong type",
         ),
     ],
 )
@@ -167,3 +185,58 @@ def test_a_broken_definition_is_refused(definition, field):
 def test_a_folder_without_crds_is_an_error(tmp_path):
     with pytest.raises(CommandError, match="no CustomResourceDefinition"):
         load_crds([tmp_path])
+
+
+REWRITTEN = {
+    "an empty choice": ({"mode": ""}, False),
+    "an empty list": ({"extra": {"list": []}}, False),
+    "an empty map": ({"extra": {"map": {}}}, False),
+    "an empty struct stays": ({"owner": {}}, True),
+    "a required field stays": ({"extra": {"item": {"name": ""}}}, True),
+    "a wrong type stays": ({"mode": []}, True),
+    "a wrong choice stays": ({"mode": "Slow"}, True),
+}
+NEVER_EMPTY = {
+    "list": {"type": "array", "minItems": 1},
+    "map": {"type": "object", "additionalProperties": {"type": "string"}, "minProperties": 1},
+    "item": {"type": "object", "required": ["name"], "properties": {"name": {"type": "string", "minLength": 1}}},
+}
+
+
+@pytest.mark.parametrize(("spec", "denied"), REWRITTEN.values(), ids=REWRITTEN)
+def test_karmadas_webhook_drops_empty_fields_before_the_schema_sees_them(spec, denied):
+    definition = with_field({"type": "object", "properties": NEVER_EMPTY})
+    assert judge(widget(**spec), engine=schema_engine(definition)).denied
+    definition["spec"] |= {"group": "policy.karmada.io", "names": {"kind": "PropagationPolicy", "plural": "policies"}}
+    document = widget(**spec) | {"apiVersion": "policy.karmada.io/v1", "kind": "PropagationPolicy"}
+    assert judge(document, engine=schema_engine(definition)).denied == denied
+
+
+LETTER = {"type": "string", "pattern": "^.$"}
+VARIABLES = {"type": "array", "items": {"type": "object", "properties": {"value": LETTER}}}
+SECRETS = {
+    "by its name": ("apiToken", LETTER, "swordfish"),
+    "by its format": ("a", LETTER | {"format": "password"}, "swordfish"),
+    "in a URL": ("a", LETTER, "https://me:swordfish@example.com"),
+    "an environment value": ("env", VARIABLES, [{"value": "swordfish"}]),
+    "in a failing rule": ("a", ruled("ip(self).family() == 4"), "swordfish"),
+}
+
+
+@pytest.mark.parametrize(("name", "schema", "value"), SECRETS.values(), ids=SECRETS)
+def test_no_message_repeats_a_credential(name, schema, value):
+    engine = schema_engine(with_field({"type": "object", "properties": {name: schema}}))
+    [finding] = judge(widget(extra={name: value}), engine=engine).findings
+    assert "swordfish" not in finding.message
+
+
+def test_a_rule_does_not_deny_a_placeholder():
+    schema = ruled("isIP(self.address)", type="object", properties={"address": {"type": "string"}})
+    decision = judge(widget(extra={"address": "${ADDRESS}"}), engine=schema_engine(with_field(schema)))
+    assert (decision.findings, [rule_id for rule_id, _ in decision.unchecked]) == ((), ["schema.validation"])
+
+
+def test_no_transition_is_judged_against_a_snapshot():
+    stored = Manifest(widget(), ENGINE, whole=False)
+    request = Manifest(widget(phase="Done"), ENGINE).request("UPDATE", "check", NOW, stored)
+    assert not ENGINE.validate(request, ENGINE.new_state()).denied

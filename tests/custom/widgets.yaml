@@ -43,6 +43,10 @@ spec:
               weight: {type: number, x-kubernetes-validations: [{rule: self * 2.0 < 10.0}]}
               mode: {type: string, enum: [Fast, Safe], pattern: '^[A-Z]'}
               word: {type: string, pattern: '^\pL+$', maxLength: 3}
+              address:
+                type: string
+                maxLength: 50
+                x-kubernetes-validations: [{rule: "isIP(self) || url(self).getScheme() == 'https'"}]
               digits: {type: string, pattern: '\d'}
               note: {type: string, nullable: true}
               port:

@@ -5,11 +5,25 @@ from contextlib import contextmanager
 
 import pytest
 
+from sandbox import STAND_IN_CRDS
 from sandbox.processes import wait_for
-from sandbox.replica import Replica
+from sandbox.replica import Replica, admission_review, usher
 from tests.custom.function_cases import SWEEPS, sweep_results, sweep_validation
-from tests.custom.policy_cases import API_VERSION, CASES, NAMESPACES, PARAMETERS, binding, config_map, policy, rule
+from tests.custom.policy_cases import (
+    API_VERSION,
+    CASES,
+    NAMESPACES,
+    PARAMETERS,
+    PROD,
+    binding,
+    config_map,
+    limited,
+    namespace,
+    policy,
+    rule,
+)
 from tests.custom.support import decide, judge_policy_case, policy_engine
+from tests.live.relay import Relay
 
 CONFIG_MAPS = "/api/v1/namespaces/default/configmaps"
 
@@ -106,3 +120,55 @@ def test_a_policy_brings_its_kind_to_the_webhook(bare_plane, tmp_path):
         replica.register(bare_plane, "--policy", path)
         assert "admin may not [policy.typed-secrets]" in create("Opaque").json["message"]
         assert create("example.com/token").ok
+
+
+def test_check_reads_parameters_and_namespaces_from_the_cluster(bare_plane, enforced, tmp_path):
+    documents = [limited(match=PROD), binding("Deny", paramRef={"name": "loose"})]
+    (tmp_path / "policy.json").write_text("".join(map(json.dumps, documents)))
+    (tmp_path / "object.json").write_text(json.dumps(config_map(namespace="shop", a="1")))
+    options = ["--policy", tmp_path / "policy.json", "--cluster", "--kubeconfig", bare_plane.kubeconfig]
+    done = usher("check", tmp_path / "object.json", *options)
+    assert (done.returncode, "policy.test" in done.stdout) == (1, True), done
+
+
+def test_a_reloaded_policy_reads_namespaces_and_annotates_the_audit_log(new_plane, tmp_path):
+    audit = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": [{"level": "Metadata", "verbs": ["create"]}]}
+    (tmp_path / "audit.json").write_text(json.dumps(audit))
+    log, path, rules = tmp_path / "audit.log", tmp_path / "policy.json", [rule("secrets", "CREATE")]
+    path.write_text(json.dumps(policy("true", rules=rules)))
+    annotation = {"key": "stage", "valueExpression": "string(namespaceObject.metadata.labels.stage)"}
+    with (
+        new_plane(f"--audit-policy-file={tmp_path / 'audit.json'}", f"--audit-log-path={log}") as plane,
+        Replica(plane.folder, "--kubeconfig", plane.kubeconfig, "--policy", path) as replica,
+    ):
+
+        def is_refused_in(name, stage):
+            plane.request("POST", "/api/v1/namespaces", namespace(name, {"stage": stage}))
+            reply = plane.request("POST", f"/api/v1/namespaces/{name}/secrets?dryRun=All", {"metadata": {"name": "a"}})
+            return "[policy.test]" in reply.text
+
+        replica.register(plane, "--policy", path)
+        path.write_text(json.dumps(policy("false", rules=rules, match=PROD, auditAnnotations=[annotation])))
+        wait_for(lambda: is_refused_in("shop", "prod"), "the reloaded policy to deny")
+        assert [is_refused_in(f"new-{stage}", stage) for stage in ("prod", "test")] == [True, False]
+        wait_for(lambda: '/test.stage":"prod"' in log.read_text(), "the annotation to be logged")
+
+
+def test_a_denial_on_a_fact_is_confirmed_by_a_live_read(new_plane, tmp_path):
+    path = tmp_path / "policy.json"
+    path.write_text(json.dumps(policy("facts.nodeCount >= 1", rules=[rule("hypernodes", group="topology.volcano.sh")])))
+    member = {"type": "Node", "selector": {"exactMatch": {"name": "late"}}}
+    rack = {"apiVersion": "topology.volcano.sh/v1alpha1", "kind": "HyperNode", "metadata": {"name": "rack"}}
+    review = admission_review(rack | {"spec": {"tier": 1, "members": [member]}})
+    with new_plane() as plane, Relay(plane.port) as relay:
+        plane.install_crds(STAND_IN_CRDS)
+        kubeconfig = plane.write_kubeconfig("relayed", plane.token, relay.port)
+        with Replica(plane.folder, "--kubeconfig", kubeconfig, "--policy", path) as replica:
+            assert not replica.post("/validate", review).json["response"]["allowed"]
+            # The watch of Nodes loses this event and hangs, while new connections work again.
+            relay.flowing.clear()
+            assert plane.request("POST", "/api/v1/nodes", {"metadata": {"name": "late"}}).ok
+            wait_for(lambda: relay.swallowed, "the event to be lost")
+            relay.flowing.set()
+            answer = replica.post("/validate", review).json["response"]
+    assert answer["allowed"], answer

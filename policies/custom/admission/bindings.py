@@ -87,7 +87,9 @@ def _parameters(
         reason = f"the policy did not run: it needs {wanted}, and usher's server reads parameters only from its files"
         yield BindingError(reason, is_certain=False), True
     else:
-        yield Unchecked(f"it needs {wanted}; give that with --policy or --state"), True
+        # Without its parameter, a binding may not apply at all.
+        unknown = Unchecked(f"it needs {wanted}; give that with --policy or --state")
+        yield unknown, unknown
 
 
 def _wanted(source: ParameterSource, reference: ParamRef, namespace: str) -> str:

@@ -62,6 +62,6 @@ def _spelled_step(one: Step) -> str:
     return f"[{one}]" if isinstance(one, int) else f"[{one[0]}]"
 
 
-def offending_value(path: ValuePath, *details: object) -> object:
+def offending_value(path: ValuePath, *details: object) -> Hashable:
     """What ratcheting compares. It has no indexes, so that a fault stays the same wherever in a list it moves."""
-    return [s for s in path if not isinstance(s, int)], details
+    return tuple(one for one in path if not isinstance(one, int)), hashable(list(details))

@@ -1,12 +1,14 @@
 """One object against its CRD. Each step leaves out what an earlier one has explained."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from policies.custom.cel.source import scan
 from policies.custom.crds.cel_values import spellings
 from policies.custom.crds.definitions import ValidationRule
-from policies.custom.crds.nodes import SchemaValue, ValuePath, nodes, spelled
+from policies.custom.crds.nodes import SchemaValue, ValuePath, nodes, offending_value, spelled
 from policies.custom.crds.served import ServedVersion
 from policies.custom.crds.webhooks import REWRITTEN_KINDS, without_empty_fields
 from policies.custom.unknowns import PARTIAL_OBJECT, placeholder_read_by
@@ -110,6 +112,45 @@ class SchemaReview(Review[Object]):
                     names = list(spellings(step))
         return below
 
+    def openapi_problems(self) -> Iterator[tuple[str, Problem]]:
+        """Each with the keyword of the schema that it breaks."""
+        for path, keyword, message, value in self.violations:
+            problem = Problem(spelled(path), message, offending_value(path, keyword))
+            yield keyword, self._with_ratcheting(problem, path[:-1] if keyword == "required" else path, value)
+
+    def _with_ratcheting(self, problem: Problem, path: ValuePath, value: object) -> Problem:
+        """`value` is what the schema judged, which for a missing field or a CEL rule is often a whole mapping.
+
+        The API server forgives a fault only while all of that stays the same. Mending another fault inside it is
+        still not denied here, but the warning says that the API server will want both mended.
+        """
+        if not isinstance(value, dict | list):
+            return replace(problem, value=(problem.value, value))
+        stored = self._stored
+        if stored is None or offending_value(path, value) in stored._values:
+            return problem
+        if problem.value in stored._faults:
+            place = spelled(path) or "the object"
+            note = f"; the API server checks this again whenever {place} changes, so mend it in the same update"
+            problem = replace(problem, message=problem.message + note)
+        return replace(problem, ratchets="in-a-repair")
+
+    @lazy
+    def _stored(self) -> "SchemaReview | None":
+        if self.old is None:
+            return None
+        creation = replace(self.request, operation="CREATE", object=self.request.old_object, old_object=None)
+        return type(self)(creation, self.old, None, self.state, self.config)
+
+    @lazy
+    def _values(self) -> set[Hashable]:
+        return {offending_value(node.path, node.value) for node in self.nodes if isinstance(node.value, dict | list)}
+
+    @lazy
+    def _faults(self) -> list[object]:
+        outcomes = (*(problem for _, problem in self.openapi_problems()), *self.cel_outcomes(transitions=False))
+        return [outcome.value for outcome in outcomes if isinstance(outcome, Problem)]
+
     def cel_outcomes(self, transitions: bool) -> Iterator[Problem | Unchecked]:
         """Of the rules that compare with the stored object, or of the others."""
         rules_by_node = ((node, _due_rules(node, transitions)) for node in self.nodes)
@@ -138,7 +179,10 @@ class SchemaReview(Review[Object]):
         faulty = self._faults_below.get(node.path, set())
         if "" in faulty or not faulty.isdisjoint(scan(rule.rule).words):
             return Unchecked(f"{spelled(node.path) or 'the object'}: a CEL rule reads a field that has another fault")
-        return placeholder_read_by(scan(rule.rule).words, self.request, self.request.object) or outcome
+        if isinstance(outcome, Unchecked):
+            return outcome
+        placeholder = placeholder_read_by(scan(rule.rule).words, self.request, self.request.object)
+        return placeholder or self._with_ratcheting(outcome, node.path, node.value)
 
 
 def _unwritten(node: SchemaValue) -> Iterator[str]:

@@ -39,19 +39,19 @@ def unknown_field(review: SchemaReview) -> Problems:
 @_DECLARED.deny("schema.type", upstream="schema")
 def wrong_type(review: SchemaReview) -> Problems:
     """A value is not of the type that the CRD gives it."""
-    return (problem for keyword, problem in _violations(review) if keyword == "type")
+    return (problem for keyword, problem in review.openapi_problems() if keyword == "type")
 
 
 @_DECLARED.deny("schema.required", upstream="schema")
 def missing_field(review: SchemaReview) -> Problems:
     """A field that the CRD requires is absent, and has no default."""
-    return (problem for keyword, problem in _violations(review) if keyword == "required")
+    return (problem for keyword, problem in review.openapi_problems() if keyword == "required")
 
 
 @_DECLARED.deny("schema.value", upstream="schema")
 def invalid_value(review: SchemaReview) -> Iterator[Problem | Unchecked]:
     """A value is outside what the CRD allows: its choices, pattern, format, range, size or alternative forms."""
-    yield from (problem for keyword, problem in _violations(review) if keyword not in ("type", "required"))
+    yield from (problem for keyword, problem in review.openapi_problems() if keyword not in ("type", "required"))
     for path, schema, value, *_ in review.nodes:
         if isinstance(value, str) and schema.pattern and compiled_pattern(schema.pattern) is None:
             yield Unchecked(f"{spelled(path)}: RE2 cannot read the pattern {quoted(schema.pattern)}")
@@ -87,11 +87,6 @@ def failed_validation(review: SchemaReview) -> Iterator[Problem | Unchecked]:
 def failed_transition(review: SchemaReview) -> Iterator[Problem | Unchecked]:
     """A CEL rule of the CRD that compares with the stored object, such as one for an immutable field, does not hold."""
     return review.cel_outcomes(transitions=True)
-
-
-def _violations(review: SchemaReview) -> Iterator[tuple[str, Problem]]:
-    for path, keyword, message, value in review.violations:
-        yield keyword, Problem(spelled(path), message, offending_value(path, keyword, value))
 
 
 # The API server forgives a fault in a value that an update leaves alone, but never that of a transition rule.

@@ -51,7 +51,7 @@ class CelRule:
         except EvaluationError as error:
             # The API server refuses an object for any error in a rule, but this one may be ours alone.
             return self._unchecked(node, str(error))
-        return Problem(spelled(path), message, offending_value(node.path, self._text, node.value))
+        return Problem(spelled(path), message, offending_value(node.path, self._text))
 
     def _unchecked(self, node: SchemaValue, reason: str) -> Unchecked:
         return Unchecked(f"{spelled(node.path) or 'the object'}: cannot evaluate {quoted(self._text)}: {reason}")

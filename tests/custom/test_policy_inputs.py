@@ -1,0 +1,177 @@
+"""Parameters and Namespaces: where they come from, and what happens while they are unknown."""
+
+import pytest
+
+from policies.custom.admission.namespaces import NAMESPACE, namespace_ref
+from policies.custom.faults import DefinitionError
+from policies.engine.manifest import Manifest
+from tests.custom.policy_cases import PROD, binding, config_map, limited, namespace, policy, rule
+from tests.custom.support import outcome, policy_engine
+from tests.support import NOW, judge, request_for, state_with
+from webhook.cli.inputs.extensions import wanted_parameters
+
+OBJECT = config_map(namespace="shop", a="5")
+BY_NAME = binding("Deny", paramRef={"name": "limit"})
+
+
+def limit(most, name="limit", namespace="shop"):
+    return config_map(name=name, namespace=namespace, most=str(most))
+
+
+def at_admission(engine, document, state=None):
+    """As the server judges: it keeps rows, and no whole objects."""
+    decision = engine.validate(request_for(document, engine=engine), state or engine.new_state(watched_only=True))
+    assert decision.crashes == ()
+    return decision
+
+
+IN_FILES = {
+    "within": ([BY_NAME, limit(5)], "allow"),
+    "past": ([BY_NAME, limit(4)], "deny"),
+    "without a namespace it counts everywhere": ([BY_NAME, limit(4, namespace="")], "deny"),
+    "the namespace's own comes first": ([BY_NAME, limit(4, namespace=""), limit(5)], "allow"),
+    "only another namespace has one": ([BY_NAME, limit(5, namespace="other")], "deny"),
+    "the files hold none of the kind": ([BY_NAME], "warn"),
+    "without a binding every one counts": ([limit(5), limit(4, "other")], "deny"),
+    "neither binding nor parameter": ([], "unchecked"),
+    "the strict one only warns": ([BY_NAME, binding("Warn", paramRef={"name": "b"}), limit(5), limit(4, "b")], "warn"),
+}
+
+
+@pytest.mark.parametrize(("documents", "expected"), IN_FILES.values(), ids=IN_FILES)
+def test_the_server_takes_parameters_from_the_policy_files(documents, expected):
+    assert outcome(at_admission(policy_engine(limited(), *documents), OBJECT)) == expected
+
+
+IN_STATE = {
+    "past": ([limit(4)], False, "deny"),
+    "missing from a complete state": ([], True, "deny"),
+    "missing from an incomplete state": ([], False, "unchecked"),
+    "a placeholder": ([limit("${MOST}")], True, "unchecked"),
+}
+
+
+@pytest.mark.parametrize(("state", "complete", "expected"), IN_STATE.values(), ids=IN_STATE)
+def test_the_command_line_also_looks_in_the_state(state, complete, expected):
+    assert outcome(judge(OBJECT, state, complete=complete, engine=policy_engine(limited(), BY_NAME))) == expected
+
+
+def test_the_files_come_before_the_state():
+    assert outcome(judge(OBJECT, [limit(4)], engine=policy_engine(limited(), BY_NAME, limit(5)))) == "allow"
+
+
+def test_a_validation_that_reads_no_parameter_runs_without_it():
+    document = policy("false", paramKind={"apiVersion": "v1", "kind": "ConfigMap"})
+    assert judge(OBJECT, engine=policy_engine(document)).denied
+
+
+def test_an_unknown_parameter_may_turn_the_binding_off():
+    document = policy("false", paramKind={"apiVersion": "v1", "kind": "ConfigMap"})
+    engine = policy_engine(document, binding("Deny", paramRef={"name": "limit", "parameterNotFoundAction": "Allow"}))
+    assert outcome(judge(OBJECT, complete=False, engine=engine)) == "unchecked"
+
+
+def test_a_custom_kind_of_parameter_may_come_with_its_definition():
+    kind = {"apiVersion": "example.com/v1", "kind": "Limits"}
+    definition = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+    parameter = kind | {"metadata": {"name": "limit"}, "settings": {"most": 4.5}}
+    documents = [policy("int(object.data.a) < params.settings.most", paramKind=kind), BY_NAME, definition, parameter]
+    assert judge(OBJECT, engine=policy_engine(*documents)).denied
+    with pytest.raises(DefinitionError, match="a name of its own"):
+        policy_engine(*documents, parameter)
+
+
+def test_the_command_line_asks_the_cluster_for_named_parameters():
+    engine = policy_engine(limited(), BY_NAME, binding("Deny", paramRef={"name": "shared", "namespace": "infra"}))
+    expected = {("v1", "ConfigMap", "shop", "limit"), ("v1", "ConfigMap", "infra", "shared")}
+    assert wanted_parameters(engine, ["shop"]) == expected
+
+
+BY_ITS_NAME = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "shop"}}}
+READING = {
+    "a selector": [policy("false", match=PROD)],
+    "a binding's selector": [policy("false"), binding("Deny", matchResources=PROD)],
+    "namespaceObject": [policy("namespaceObject.metadata.labels.stage != 'prod'")],
+}
+
+
+def test_namespaces_are_watched_only_when_a_policy_needs_them():
+    assert NAMESPACE not in policy_engine(policy("false", match=BY_ITS_NAME), families=[]).new_state().tables
+    assert all(NAMESPACE in policy_engine(*each, families=[]).new_state().tables for each in READING.values())
+
+
+@pytest.mark.parametrize("documents", READING.values(), ids=READING)
+def test_an_unknown_namespace_never_denies(documents):
+    engine = policy_engine(*documents)
+    assert outcome(judge(OBJECT, [namespace("shop", {"stage": "prod"})], complete=False, engine=engine)) == "deny"
+    assert outcome(judge(OBJECT, engine=engine)) == "unchecked"
+
+
+@pytest.mark.parametrize("documents", READING.values(), ids=READING)
+@pytest.mark.parametrize("cached", [pytest.param([], id="new"), pytest.param([{"stage": "prod"}], id="cached")])
+def test_the_server_reads_the_namespace_live(documents, cached):
+    engine = policy_engine(*documents)
+    decision = at_admission(engine, OBJECT, state_with([namespace("shop", labels) for labels in cached], engine))
+    assert (decision.denied, decision.rests_on) == (bool(cached), (namespace_ref("shop"),))
+
+
+def test_an_object_that_passes_needs_no_namespace():
+    decision = judge(OBJECT, engine=policy_engine(policy("true", match=PROD)))
+    assert (outcome(decision), decision.rests_on) == ("allow", ())
+
+
+def test_a_reloaded_policy_survives_a_state_without_namespaces():
+    before, after = policy_engine(policy("true"), families=[]), policy_engine(policy("false", match=PROD), families=[])
+    assert outcome(at_admission(after, OBJECT, before.new_state(watched_only=True))) == "unchecked"
+
+
+ANY = [rule("*", group="*")]
+ON_THE_NAMESPACE = {
+    "its name": [policy("object.metadata.namespace == 'prod'", rules=ANY)],
+    "the request": [policy("request.namespace == 'prod'", rules=ANY)],
+    "a selector": [policy("false", rules=ANY, match=BY_ITS_NAME)],
+    "a parameter": [policy("params == null", rules=ANY, paramKind=limited()["spec"]["paramKind"]), BY_NAME, limit(1)],
+}
+
+
+@pytest.mark.parametrize("documents", ON_THE_NAMESPACE.values(), ids=ON_THE_NAMESPACE)
+@pytest.mark.parametrize("kind", ["Pod", "ConfigMap"])
+@pytest.mark.parametrize(("given", "expected"), [(False, "unchecked"), (True, "deny")], ids=["assumed", "given"])
+def test_an_assumed_namespace_never_denies(documents, kind, given, expected):
+    engine = policy_engine(*documents)
+    document = {"apiVersion": "v1", "kind": kind, "metadata": {"name": "one"}}
+    request = Manifest(document, engine, "shop", namespace_given=given).request("CREATE", "check", NOW)
+    assert outcome(engine.validate(request, state_with([], engine))) == expected
+
+
+def pod(**container):
+    spec = {"containers": [{"name": "main", **container}]}
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "one", "namespace": "shop"}, "spec": spec}
+
+
+MANIFESTS = {
+    "a placeholder": ("c.image.startsWith('ours/')", pod(image="${REGISTRY}/app"), "unchecked"),
+    "a placeholder elsewhere": ("c.name == 'other'", pod(image="${REGISTRY}/app"), "deny"),
+    "a null field": ("!has(c.resources) || has(c.resources.limits)", pod(resources=None), "allow"),
+    "a whole quantity": (
+        "quantity(c.resources.limits.cpu).isInteger()",
+        pod(resources={"limits": {"cpu": 2}}),
+        "allow",
+    ),
+    "a part of a CPU": ("c.resources.requests.cpu == '500m'", pod(resources={"requests": {"cpu": 0.5}}), "allow"),
+}
+
+
+@pytest.mark.parametrize(("test", "document", "expected"), MANIFESTS.values(), ids=MANIFESTS)
+def test_a_manifest_is_judged_as_what_it_becomes(test, document, expected):
+    engine = policy_engine(policy(f"object.spec.containers.all(c, {test})", rules=ANY))
+    assert outcome(judge(document, engine=engine)) == expected
+
+
+def test_a_snapshot_holds_too_little_to_deny_on():
+    engine = policy_engine(policy("has(oldObject.data)", "has(object.data)"))
+    state, stored = engine.new_state(), Manifest(config_map(), engine, whole=False)
+    stored.store(state)
+    update = Manifest(config_map(a="1"), engine).request("UPDATE", "check", NOW, stored)
+    for request in (update, stored.request("CREATE", "audit", NOW)):
+        assert outcome(engine.validate(request, state)) == "unchecked"
