@@ -12,6 +12,12 @@ pytestmark = needs_upstream
 
 # The `-rules` files hold objects that are cut down to what one rule reads.
 CASE_FILES = [path for path in sorted((ROOT / "tests" / "cases").glob("*.yaml")) if not path.stem.endswith("-rules")]
+# Every release admits these, so the built-in rules only warn. The CRDs at hand are newer than any release.
+REFUSED_BY_THE_NEWEST_CRD = {
+    "fleet-stripped-not-on-rp-cluster-names-pickall",
+    "fleet-stripped-not-on-rp-spread-pickall",
+    "fleet-stripped-not-on-rp-tolerations-pickfixed",
+}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +33,8 @@ def test_cases_keep_their_verdicts(crds, path):
         case.object, case.state = crds.with_defaults(case.object), [crds.with_defaults(one) for one in case.state]
         case.old_object = case.old_object and crds.with_defaults(case.old_object)
         mismatches[case.name] = mismatch(case.expect, run_case(case, engine, NOW).decision)
-    assert {name: text for name, text in mismatches.items() if text} == {}
+    differing = {name: text for name, text in mismatches.items() if text}
+    assert differing.keys() == mismatches.keys() & REFUSED_BY_THE_NEWEST_CRD, differing
 
 
 def test_examples_fit_their_schemas(crds):
