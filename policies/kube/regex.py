@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import re2
@@ -11,6 +13,10 @@ from policies.kube.regex_classes import with_re2_class_names
 
 # Room for about 150,000 instructions. Finding out that a pattern needs more takes 20 ms.
 _MOST_MEMORY = 2 << 20
+# RE2 may fill all its memory with cached states, and a HyperNode may hold a thousand patterns. So small ones get less.
+_USUAL_MEMORY = 128 << 10
+_SHORT_PATTERN = 300
+_SMALL_PROGRAM = 300
 # From this many names, one search over all of them is quicker than one for each.
 WORTH_SCANNING = 48
 
@@ -27,29 +33,33 @@ class PatternTooLargeError(ValueError):
     """The pattern may be valid, but is more than we compile."""
 
 
-def _options(*, by_line: bool, one_byte: bool) -> Any:
+@cache
+def _options(by_line: bool, one_byte: bool, memory: int) -> Any:
     options = re2.Options()
     if one_byte:
         options.encoding = re2.Options.Encoding.LATIN1
     options.log_errors = False
     options.never_capture = True
     options.never_nl = by_line
-    options.max_mem = _MOST_MEMORY
+    options.max_mem = memory
     return options
-
-
-_OPTIONS = {
-    (by_line, one_byte): _options(by_line=by_line, one_byte=one_byte)
-    for by_line in (False, True)
-    for one_byte in (False, True)
-}
 
 
 def _compile(text: str, *, by_line: bool = False) -> Any:
     # A Unicode class compiles to a thousand instructions, and over names it means the same in one byte.
     one_byte = _has_classes(text) and text.isascii() and "\\x{" not in text
+    is_short = len(text) <= _SHORT_PATTERN and not _has_classes(text)
+    if is_short:
+        with suppress(PatternTooLargeError):
+            compiled = _compile_with(text, _options(by_line, one_byte, _USUAL_MEMORY))
+            if compiled.programsize <= _SMALL_PROGRAM:
+                return compiled
+    return _compile_with(text, _options(by_line, one_byte, _MOST_MEMORY))
+
+
+def _compile_with(text: str, options: Any) -> Any:
     try:
-        return re2.compile(text.encode(), _OPTIONS[by_line, one_byte])
+        return re2.compile(text.encode(), options)
     except re2.error as error:
         reason = error.args[0].decode(errors="replace")
         raise (PatternTooLargeError if reason.startswith("pattern too large") else PatternError)(reason) from None

@@ -80,31 +80,19 @@ def test_the_text_that_a_match_must_contain(text, branches):
     assert required_literals(text) == branches
 
 
-CLASSES = {
-    r"\p{Math_Symbol}": "+",
-    r"\p{math symbol}": "+",
-    r"\P{^Currency-Symbol}": "$",
-    r"\p{Connector_Punctuation}": "_",
-    r"\p{Open_Punctuation}": "(",
-    r"\p{Other_Punctuation}": ".",
-    r"\p{Modifier_Symbol}": "^",
-    r"\p{Space_Separator}": " ",
-    r"\p{lU}": "A",
-    r"\pn": "1",
-    r"\p{lAtIn}": "aA",
-    r"\p{Cn}|\p{Unassigned}|\p{cntrl}|\p{Titlecase_Letter}|\p{Old_Italic}|\p{SignWriting}": "",
-}
+def test_a_unicode_class_may_have_any_of_the_names_that_go_knows():
+    """The vectors hold the printable ASCII characters that each class took in Go 1.26.3."""
+    characters = [chr(code) for code in range(32, 127)]
+    for row in vectors("regex-classes"):
+        if row["valid"]:
+            assert "".join(Pattern(row["pattern"]).filter(characters)) == row["takes"], row["pattern"]
+        else:
+            with pytest.raises(PatternError):
+                Pattern(row["pattern"])
 
 
-@pytest.mark.parametrize(("text", "taken"), CLASSES.items(), ids=CLASSES)
-def test_a_unicode_class_may_have_any_of_the_names_that_go_knows(text, taken):
-    assert "".join(Pattern(text).filter("aA1+$_(.^ -")) == taken
-
-
-@pytest.mark.parametrize("text", [r"\p{Math_Symbols}", r"\p{Math}", r"\pq"])
-def test_an_unknown_class_is_invalid(text):
-    with pytest.raises(PatternError):
-        Pattern(text)
+def test_a_script_whose_name_has_two_words_is_valid_as_before_go_1_25():
+    assert not Pattern(r"\p{Old_Italic}").matches("a")
 
 
 @settings(max_examples=600)

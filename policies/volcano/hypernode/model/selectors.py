@@ -20,6 +20,8 @@ _STEPS_PER_BATCH = 40_000
 _MOST_NAMES_PER_BATCH = 512
 # Trying this many names is quicker than narrowing them down.
 _FEW_NAMES = 64
+# A pattern's cost is given for a name of this length, and grows with longer ones.
+_SHORT_NAME = 16
 _MOST_LITERALS_USED = 3
 _MOST_KEYS_INDEXED = 4
 
@@ -32,7 +34,7 @@ _STEPS_PER_NODE_INDEXED = 8
 
 
 class NodeSelector:
-    # The most that `takes` costs.
+    # What `takes` costs.
     steps_per_node: int
 
     def takes(self, name: str, labels: Labels) -> bool:
@@ -87,7 +89,8 @@ class ByName(NodeSelector):
     def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
         taken = self.pattern.filter(names)
         calls = len(names) if len(names) < WORTH_SCANNING else len(taken)
-        return len(names) * self._steps_per_name + calls * _STEPS_PER_CALL_TO_RE2, taken
+        length = max(len(names), sum(map(len, names)) // _SHORT_NAME)
+        return length * self._steps_per_name + calls * _STEPS_PER_CALL_TO_RE2, taken
 
 
 def _few_starting_with(prefix: str, nodes: NodeIndex) -> list[str] | None:
