@@ -1,4 +1,4 @@
-"""The items of a `--feature-gates` value, as component-base splits it."""
+"""The items of a `--feature-gates` value, as `Set` in component-base's featuregate/feature_gate.go splits it."""
 
 from collections.abc import Iterator
 
@@ -15,5 +15,5 @@ def split(text: str) -> Iterator[tuple[str, str, str | None]]:
 
 
 def means_on(word: str) -> bool:
-    """What the author of a value that is no Go boolean most likely wanted."""
+    """What the author of a value that Go does not read as a boolean most likely wanted."""
     return word.lower() not in _OFF_WORDS

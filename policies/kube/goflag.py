@@ -1,4 +1,4 @@
-"""A command line as Go's standard `flag` package reads it. pflag differs in most of this."""
+"""A command line as `parseOne` in Go's standard flag/flag.go reads it. pflag differs in most of this."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,29 +18,29 @@ class Flag(NamedTuple):
     valued_in: Argument
 
 
-class Parsed(NamedTuple):
+class ParsedFlags(NamedTuple):
     # In order. A later flag replaces an earlier one of the same name.
     flags: Sequence[Flag] = ()
     # The process exits on an argument such as `---name`, and on a last flag that lacks its value.
     malformed: Sequence[Argument] = ()
     valueless: Flag | None = None
-    # From the first argument that is no flag, or from `--`: the program never sees these as flags.
+    # From the first argument that is not a flag, or from `--`: the program never sees these as flags.
     rest: Sequence[Argument] = ()
     # An argument that the object does not show could be any flag, so no value is sure.
     is_open: bool = False
 
 
-def parse(arguments: Sequence[Argument], takes_value: Mapping[str, bool]) -> Parsed:
-    """A flag that `takes_value` does not list is taken to have a value if the next argument is no flag."""
+def parse(arguments: Sequence[Argument], takes_value: Mapping[str, bool]) -> ParsedFlags:
+    """A flag that `takes_value` does not list is taken to have a value if the next argument is not a flag."""
     flags: list[Flag] = []
     malformed: list[Argument] = []
     position = 0
     while position < len(arguments):
         argument = arguments[position]
         if not argument.known and "$(" in argument.text.partition("=")[0]:
-            return Parsed(flags, malformed, is_open=True)
+            return ParsedFlags(flags, malformed, is_open=True)
         if not looks_like_flag(argument.text):
-            return Parsed(flags, malformed, rest=arguments[position:])
+            return ParsedFlags(flags, malformed, rest=arguments[position:])
         position += 1
         name, equals, value = argument.text[1:].removeprefix("-").partition("=")
         if not name or name.startswith("-"):
@@ -53,11 +53,11 @@ def parse(arguments: Sequence[Argument], takes_value: Mapping[str, bool]) -> Par
         elif not takes_value.get(name, following is not None and not following.text.startswith("-")):
             flags.append(Flag(name, "true", argument, argument))
         elif following is None:
-            return Parsed(flags, malformed, valueless=Flag(name, None, argument, argument))
+            return ParsedFlags(flags, malformed, valueless=Flag(name, None, argument, argument))
         else:
             flags.append(Flag(name, following.text if following.known else None, argument, following))
             position += 1
-    return Parsed(flags, malformed)
+    return ParsedFlags(flags, malformed)
 
 
 def looks_like_flag(text: str) -> bool:

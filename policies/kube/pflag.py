@@ -1,4 +1,4 @@
-"""A command line as Go's pflag reads it, with the flag names of Kubernetes components."""
+"""A command line as `parseArgs` in pflag's flag.go reads it, with the flag names of Kubernetes components."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

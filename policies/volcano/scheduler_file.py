@@ -73,7 +73,7 @@ PLUGIN_KEYS = ("name", "arguments", *SWITCHES)
 CONFIGURATION_KEYS = ("name", "arguments")
 
 
-class Plugin(NamedTuple):
+class SchedulerPlugin(NamedTuple):
     path: str
     tier: int
     name: str
@@ -105,13 +105,13 @@ class SchedulerFile(EmbeddedFile):
     def __init__(self, text: str) -> None:
         # None if the value has the wrong type, or the file cannot be read.
         self.actions: list[str] | None = None
-        self.plugins: list[Plugin] = []
+        self.plugins: list[SchedulerPlugin] = []
         self.ignored_keys: list[IgnoredKey] = []
         # The scheduler strips the text. Blank lines are put back, so that line numbers stay true.
         stripped = golang.trim_space(text)
         super().__init__("\n" * text.count("\n", 0, text.find(stripped)) + stripped)
 
-    def named(self, name: str) -> list[Plugin]:
+    def named(self, name: str) -> list[SchedulerPlugin]:
         return [plugin for plugin in self.plugins if plugin.name == name]
 
     @property
@@ -162,7 +162,7 @@ class SchedulerFile(EmbeddedFile):
             written = {key: self._boolean(value, f"{path}.{key}") for key, value in fields.items() if key in SWITCHES}
             switches = {key: is_on for key, is_on in written.items() if is_on is not None}
             arguments = self._mapping(fields.get("arguments"), f"{path}.arguments")
-            self.plugins.append(Plugin(path, number, name, switches, arguments))
+            self.plugins.append(SchedulerPlugin(path, number, name, switches, arguments))
             self._note_ignored(fields, path, PLUGIN_KEYS, name)
 
     def _note_ignored(self, fields: dict[str, Node], path: str, known: tuple[str, ...], plugin: str = "") -> None:

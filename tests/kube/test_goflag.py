@@ -16,17 +16,19 @@ def values(parsed):
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
-        (["--name=a=b", "-name=", "--name", "c", "-name", "--on"], ["a=b", "", "c", "--on"]),
-        (["--on", "--on=false"], ["true", "false"]),
-        (["--name", "--", "--on"], ["--", "true"]),
-        (["--other", "a", "--other", "--on", "--other"], ["a", "true", "true", "true"]),
-        (["--name=$(X)", "--name", "$(X)", "--on"], [None, None, "true"]),
+        pytest.param(
+            ["--name=a=b", "-name=", "--name", "c", "-name", "--on"], ["a=b", "", "c", "--on"], id="every form"
+        ),
+        pytest.param(["--on", "--on=false"], ["true", "false"], id="switches"),
+        pytest.param(["--name", "--", "--on"], ["--", "true"], id="two dashes as a value"),
+        pytest.param(["--other", "a", "--other", "--on", "--other"], ["a", "true", "true", "true"], id="unknown flags"),
+        pytest.param(["--name=$(X)", "--name", "$(X)", "--on"], [None, None, "true"], id="variables"),
     ],
 )
 def test_values(texts, expected):
     parsed = parse(*texts)
     assert [flag.value for flag in parsed.flags] == expected
-    assert parsed == goflag.Parsed(parsed.flags, [])
+    assert parsed == goflag.ParsedFlags(parsed.flags, [])
 
 
 @pytest.mark.parametrize("stop", ["true", "--", "-", ""])

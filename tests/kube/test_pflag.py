@@ -28,14 +28,14 @@ def test_agrees_with_pflag(row):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["--on", "--a=1"], [("--", "on", None), ("--", "a", "1")]),
-        (["--on=false", "x"], [("--", "on", "false"), ("", "", "x")]),
-        (["--b", "--a=1"], [("--", "b", "--a=1")]),
-        (["--b", "--", "--a=1"], [("--", "b", "--"), ("--", "a", "1")]),
-        (["--a_b=c_d=e"], [("--", "a-b", "c_d=e")]),
-        (["-v", "--a=1"], [("-", "v", "--a=1")]),
-        (["-v4", "--a=1"], [("-", "v4", None), ("--", "a", "1")]),
-        (["-", "--", "--a", "--"], [("", "", "-"), ("", "", "--a"), ("", "", "--")]),
+        pytest.param(["--on", "--a=1"], [("--", "on", None), ("--", "a", "1")], id="switch"),
+        pytest.param(["--on=false", "x"], [("--", "on", "false"), ("", "", "x")], id="switch with a value"),
+        pytest.param(["--b", "--a=1"], [("--", "b", "--a=1")], id="flag as a value"),
+        pytest.param(["--b", "--", "--a=1"], [("--", "b", "--"), ("--", "a", "1")], id="two dashes as a value"),
+        pytest.param(["--a_b=c_d=e"], [("--", "a-b", "c_d=e")], id="underscores"),
+        pytest.param(["-v", "--a=1"], [("-", "v", "--a=1")], id="letter"),
+        pytest.param(["-v4", "--a=1"], [("-", "v4", None), ("--", "a", "1")], id="letter with its value"),
+        pytest.param(["-", "--", "--a", "--"], [("", "", "-"), ("", "", "--a"), ("", "", "--")], id="positional"),
     ],
 )
 def test_only_a_flag_that_waits_for_a_value_takes_the_next_argument(arguments, expected):
@@ -45,14 +45,14 @@ def test_only_a_flag_that_waits_for_a_value_takes_the_next_argument(arguments, e
 @pytest.mark.parametrize(
     ("value", "expected"),
     [
-        ("\n", None),
-        ("\r\n", None),
-        ('a, "b"', None),
-        ('"a"b', None),
-        ("\n\na,b\r\n", (["a", "b"], "")),
-        ("a\r", (["a"], "")),
-        ("a\rb", (["a\rb"], "")),
-        ('"a\nb",c\nd"', (["a\nb", "c"], 'd"')),
+        pytest.param("\n", None, id="newline"),
+        pytest.param("\r\n", None, id="CRLF"),
+        pytest.param('a, "b"', None, id="quote after a space"),
+        pytest.param('"a"b', None, id="text after a quote"),
+        pytest.param("\n\na,b\r\n", (["a", "b"], ""), id="blank lines first"),
+        pytest.param("a\r", (["a"], ""), id="final CR"),
+        pytest.param("a\rb", (["a\rb"], ""), id="inner CR"),
+        pytest.param('"a\nb",c\nd"', (["a\nb", "c"], 'd"'), id="newline in quotes"),
     ],
 )
 def test_line_ends_and_quotes(value, expected):

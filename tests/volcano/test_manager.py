@@ -21,54 +21,101 @@ def rules(subject, *state, **options):
 @pytest.mark.parametrize(
     ("tag", "args", "expected"),
     [
-        (NEW, ["--controllers"], ["deny flag-syntax"]),
-        (NEW, ["-controllers=gc-controller"], ["deny flag-syntax"]),
-        (NEW, ["--controllers gc-controller"], ["deny flag-syntax"]),
-        (NEW, ["--controller=gc-controller"], ["deny flag-syntax"]),
-        (NEW, ["--controllers=*", "-job-controller"], ["deny flag-syntax"]),
-        (UNKNOWN, ["--controller=gc-controller"], ["warn flag-syntax"]),
-        (UNKNOWN, ["--feature_gates"], ["deny flag-syntax"]),
-        (NEW, ["-feature-gates", "CSIStorage=true"], ["deny flag-syntax"]),
-        (NEW, ["--feature-gates CSIStorage=true"], ["deny flag-syntax"]),
-        (NEW, ["--controllers", "gc-controller", "--controllers-extra=1", "-v", "4"], []),
-        (NEW, ["--controllers", "gc-controller", "job-controller"], ["warn ignored-argument"]),
-        (NEW, ["--master", "--controllers=a,a"], ["warn ignored-argument"]),
-        (NEW, ["--", "--controllers=a,a"], ["warn ignored-argument"]),
-        (NEW, ["--leader-elect", "--controllers=\n"], ["deny list-syntax"]),
-        (NEW, ["--controllers=+gc-controller,gc-controller"], ["deny gate-conflict"]),
-        (NEW, ["--controllers=gc-controller,,"], ["deny gate-conflict", "warn ignored-text"]),
-        (NEW, ["--controllers=*,*,-sharding-controller"], []),
-        (OLD, ["--controllers=*,*"], ["deny star-in-list"]),
-        (OLD, ["--controllers=*,"], ["deny star-in-list", "warn ignored-text"]),
-        (OLD, ["--controllers=*", "--controllers="], []),
-        ("v1.13.0-alpha.0", ["--controllers=*,-sharding-controller"], []),
-        ("v1.9.0", ["--controllers=*,a"], ["deny flag-too-new"]),
-        ("v1.9.0", ["--feature-gates="], ["deny flag-too-new"]),
-        ("v1.9.0", [], []),
-        (NEW, ['--controllers=""'], ["deny nothing-starts", "warn ignored-text"]),
-        (UNKNOWN, ["--controllers=-job-controller"], ["deny nothing-starts"]),
-        (UNKNOWN, ["--controllers=our-controller"], ["warn nothing-starts", "warn unknown-controller"]),
-        (OLD, ["--controllers=cronjob-controller"], ["deny nothing-starts", "warn controller-too-new"]),
-        (UNKNOWN, ["--controllers='*'"], ["deny garbled-controller", "deny nothing-starts"]),
-        (NEW, ["--controllers=gc-controller, *"], ["deny garbled-controller"]),
-        (NEW, ["--controllers=gc-controller,-'Job-controller'"], ["deny garbled-controller"]),
-        (NEW, ["--controllers=gc-controller,+*"], ["deny unknown-controller"]),
-        ("v1.16.0", ["--controllers=gc-controller,our-controller"], ["warn unknown-controller"]),
-        (NEW, ["--controllers=gc-controller\njob-controller"], ["warn ignored-text"]),
-        (NEW, ["--controllers=gc-controller\n"], []),
-        (NEW, ["--controllers=*"], ["warn implicit-controller"]),
-        (NEW, ["--controllers=*,+sharding-controller"], []),
-        (NEW, ["--feature-gates=CSIStorage=true, "], ["deny feature-gate-value"]),
-        (NEW, ['--feature-gates="CSIStorage=true"'], ["deny feature-gate-name", "deny feature-gate-value"]),
-        (UNKNOWN, ["--feature-gates=allalpha=true"], ["deny feature-gate-name"]),
-        (OLD, ["--feature-gates=CronVolcanoJobSupport=true"], ["deny feature-gate-name"]),
-        ("v1.13.0", ["--feature-gates=CronVolcanoJobSupport=true,AllBeta=0"], []),
-        (NEW, ["--feature-gates=Other=true"], ["warn unknown-feature-gate"]),
-        (NEW, ["--feature-gates=AllAlpha=false,PriorityClass=true"], ["warn job-gate-off"]),
-        (NEW, ["--feature-gates=VolcanoJobSupport=1,PriorityClass=1,AllAlpha=0"], []),
-        (NEW, ["--feature-gates=PriorityClass=false", "--feature-gates=PriorityClass=true"], []),
-        (NEW, ["--feature-gates=PriorityClass=false", "--controllers=gc-controller"], []),
-        (NEW, ["--controllers=" + "a," * 1000], ["deny too-many-items"]),
+        pytest.param(NEW, ["--controllers"], ["deny flag-syntax"], id="no value"),
+        pytest.param(NEW, ["-controllers=gc-controller"], ["deny flag-syntax"], id="one dash"),
+        pytest.param(NEW, ["--controllers gc-controller"], ["deny flag-syntax"], id="value after a space"),
+        pytest.param(NEW, ["--controller=gc-controller"], ["deny flag-syntax"], id="singular"),
+        pytest.param(NEW, ["--controllers=*", "-job-controller"], ["deny flag-syntax"], id="list split at a comma"),
+        pytest.param(
+            UNKNOWN, ["--controller=gc-controller"], ["warn flag-syntax"], id="singular on an unknown release"
+        ),
+        pytest.param(UNKNOWN, ["--feature_gates"], ["deny flag-syntax"], id="gates without a value"),
+        pytest.param(NEW, ["-feature-gates", "CSIStorage=true"], ["deny flag-syntax"], id="gates with one dash"),
+        pytest.param(NEW, ["--feature-gates CSIStorage=true"], ["deny flag-syntax"], id="gates after a space"),
+        pytest.param(
+            NEW, ["--controllers", "gc-controller", "--controllers-extra=1", "-v", "4"], [], id="similar flag"
+        ),
+        pytest.param(
+            NEW, ["--controllers", "gc-controller", "job-controller"], ["warn ignored-argument"], id="second value"
+        ),
+        pytest.param(NEW, ["--master", "--controllers=a,a"], ["warn ignored-argument"], id="taken as a value"),
+        pytest.param(NEW, ["--", "--controllers=a,a"], ["warn ignored-argument"], id="after two dashes"),
+        pytest.param(NEW, ["--leader-elect", "--controllers=\n"], ["deny list-syntax"], id="only a newline"),
+        pytest.param(NEW, ["--controllers=+gc-controller,gc-controller"], ["deny gate-conflict"], id="two signs"),
+        pytest.param(
+            NEW, ["--controllers=gc-controller,,"], ["deny gate-conflict", "warn ignored-text"], id="two empty items"
+        ),
+        pytest.param(NEW, ["--controllers=*,*,-sharding-controller"], [], id="two stars"),
+        pytest.param(OLD, ["--controllers=*,*"], ["deny star-in-list"], id="two stars on an old release"),
+        pytest.param(
+            OLD, ["--controllers=*,"], ["deny star-in-list", "warn ignored-text"], id="star and an empty item"
+        ),
+        pytest.param(OLD, ["--controllers=*", "--controllers="], [], id="star and an empty flag"),
+        pytest.param("v1.13.0-alpha.0", ["--controllers=*,-sharding-controller"], [], id="pre-release"),
+        pytest.param("v1.9.0", ["--controllers=*,a"], ["deny flag-too-new"], id="list before v1.10"),
+        pytest.param("v1.9.0", ["--feature-gates="], ["deny flag-too-new"], id="gates before v1.10"),
+        pytest.param("v1.9.0", [], [], id="no flag before v1.10"),
+        pytest.param(NEW, ['--controllers=""'], ["deny nothing-starts", "warn ignored-text"], id="one empty item"),
+        pytest.param(UNKNOWN, ["--controllers=-job-controller"], ["deny nothing-starts"], id="only a minus"),
+        pytest.param(
+            UNKNOWN,
+            ["--controllers=our-controller"],
+            ["warn nothing-starts", "warn unknown-controller"],
+            id="private controller",
+        ),
+        pytest.param(
+            OLD,
+            ["--controllers=cronjob-controller"],
+            ["deny nothing-starts", "warn controller-too-new"],
+            id="later controller",
+        ),
+        pytest.param(
+            UNKNOWN, ["--controllers='*'"], ["deny garbled-controller", "deny nothing-starts"], id="quoted star"
+        ),
+        pytest.param(NEW, ["--controllers=gc-controller, *"], ["deny garbled-controller"], id="space before the star"),
+        pytest.param(
+            NEW, ["--controllers=gc-controller,-'Job-controller'"], ["deny garbled-controller"], id="quotes and case"
+        ),
+        pytest.param(NEW, ["--controllers=gc-controller,+*"], ["deny unknown-controller"], id="signed star"),
+        pytest.param(
+            "v1.16.0", ["--controllers=gc-controller,our-controller"], ["warn unknown-controller"], id="later release"
+        ),
+        pytest.param(
+            NEW, ["--controllers=gc-controller\njob-controller"], ["warn ignored-text"], id="text after a newline"
+        ),
+        pytest.param(NEW, ["--controllers=gc-controller\n"], [], id="final newline"),
+        pytest.param(NEW, ["--controllers=*"], ["warn implicit-controller"], id="star starts sharding"),
+        pytest.param(NEW, ["--controllers=*,+sharding-controller"], [], id="sharding by name"),
+        pytest.param(NEW, ["--feature-gates=CSIStorage=true, "], ["deny feature-gate-value"], id="blank gate"),
+        pytest.param(
+            NEW,
+            ['--feature-gates="CSIStorage=true"'],
+            ["deny feature-gate-name", "deny feature-gate-value"],
+            id="quoted gates",
+        ),
+        pytest.param(UNKNOWN, ["--feature-gates=allalpha=true"], ["deny feature-gate-name"], id="gate in lower case"),
+        pytest.param(OLD, ["--feature-gates=CronVolcanoJobSupport=true"], ["deny feature-gate-name"], id="later gate"),
+        pytest.param("v1.13.0", ["--feature-gates=CronVolcanoJobSupport=true,AllBeta=0"], [], id="valid gates"),
+        pytest.param(NEW, ["--feature-gates=Other=true"], ["warn unknown-feature-gate"], id="unknown gate"),
+        pytest.param(
+            NEW,
+            ["--feature-gates=AllAlpha=false,PriorityClass=true"],
+            ["warn job-gate-off"],
+            id="job gate off through AllAlpha",
+        ),
+        pytest.param(
+            NEW, ["--feature-gates=VolcanoJobSupport=1,PriorityClass=1,AllAlpha=0"], [], id="job gates on by name"
+        ),
+        pytest.param(
+            NEW, ["--feature-gates=PriorityClass=false", "--feature-gates=PriorityClass=true"], [], id="last value wins"
+        ),
+        pytest.param(
+            NEW,
+            ["--feature-gates=PriorityClass=false", "--controllers=gc-controller"],
+            [],
+            id="job gate off without jobs",
+        ),
+        pytest.param(NEW, ["--controllers=" + "a," * 1000], ["deny too-many-items"], id="too many items"),
     ],
 )
 def test_flags(tag, args, expected):
@@ -78,17 +125,53 @@ def test_flags(tag, args, expected):
 @pytest.mark.parametrize(
     ("subject", "expected"),
     [
-        (deployment("--controllers=a,a,$(X)", env=FROM_SECRET), ["warn unreadable-flags"]),
-        (deployment("--controllers=-gc-controller", "$(X)", env=FROM_SECRET), ["warn unreadable-flags"]),
-        (deployment("--feature-gates", "$(X)", envFrom=[{"secretRef": {"name": "s"}}]), ["warn unreadable-flags"]),
-        (deployment("exec /vc-controller-manager --controllers=a", command=["sh", "-c"]), ["warn unreadable-flags"]),
-        (deployment("--master", "$(X)", "--qps=$(X)", "--controllers=gc-controller", env=FROM_SECRET), []),
-        (deployment("--controllers=$(X)", env=[{"name": "X", "value": "gc-controller"}]), []),
-        (deployment("--controllers=gc-controller,$(X)"), ["deny unknown-controller"]),
-        (deployment("--controllers", command=["tini", "--", "/vc-controller-manager"]), ["deny flag-syntax"]),
-        (deployment("--controllers", image="ours:1", command=["/bin/vc-controller-manager"]), ["deny flag-syntax"]),
-        (deployment("--controllers", image="ours:1", app="volcano-controller"), ["deny flag-syntax"]),
-        (deployment("--controllers=gc-controller", image="ours:v1.0.0", app="volcano-controller"), []),
+        pytest.param(
+            deployment("--controllers=a,a,$(X)", env=FROM_SECRET), ["warn unreadable-flags"], id="list from a Secret"
+        ),
+        pytest.param(
+            deployment("--controllers=-gc-controller", "$(X)", env=FROM_SECRET),
+            ["warn unreadable-flags"],
+            id="argument from a Secret",
+        ),
+        pytest.param(
+            deployment("--feature-gates", "$(X)", envFrom=[{"secretRef": {"name": "s"}}]),
+            ["warn unreadable-flags"],
+            id="gates from envFrom",
+        ),
+        pytest.param(
+            deployment("exec /vc-controller-manager --controllers=a", command=["sh", "-c"]),
+            ["warn unreadable-flags"],
+            id="shell",
+        ),
+        pytest.param(
+            deployment("--master", "$(X)", "--qps=$(X)", "--controllers=gc-controller", env=FROM_SECRET),
+            [],
+            id="variable in another flag",
+        ),
+        pytest.param(
+            deployment("--controllers=$(X)", env=[{"name": "X", "value": "gc-controller"}]), [], id="known variable"
+        ),
+        pytest.param(
+            deployment("--controllers=gc-controller,$(X)"), ["deny unknown-controller"], id="undefined variable"
+        ),
+        pytest.param(
+            deployment("--controllers", command=["tini", "--", "/vc-controller-manager"]),
+            ["deny flag-syntax"],
+            id="behind tini",
+        ),
+        pytest.param(
+            deployment("--controllers", image="ours:1", command=["/bin/vc-controller-manager"]),
+            ["deny flag-syntax"],
+            id="by command",
+        ),
+        pytest.param(
+            deployment("--controllers", image="ours:1", app="volcano-controller"), ["deny flag-syntax"], id="by label"
+        ),
+        pytest.param(
+            deployment("--controllers=gc-controller", image="ours:v1.0.0", app="volcano-controller"),
+            [],
+            id="own version numbers",
+        ),
     ],
 )
 def test_containers(subject, expected):
@@ -111,23 +194,34 @@ def suggestions(subject):
 @pytest.mark.parametrize(
     ("tag", "argument", "meant"),
     [
-        (
+        pytest.param(
             OLD,
             "--controllers=*,-job-controller",
             "gc-controller,hyperNode-controller,jobflow-controller,jobtemplate-controller,pg-controller,queue-controller",
+            id="star on an old release",
         ),
-        (NEW, "--controllers=-job-controller", "*,-job-controller,-sharding-controller"),
-        (NEW, '--controllers="+gc-controller,+pg-controller"', "+gc-controller,+pg-controller"),
-        (NEW, "--controllers=job-controller, queue-controller", "job-controller,queue-controller"),
-        (
+        pytest.param(NEW, "--controllers=-job-controller", "*,-job-controller,-sharding-controller", id="only a minus"),
+        pytest.param(
+            NEW, '--controllers="+gc-controller,+pg-controller"', "+gc-controller,+pg-controller", id="quoted list"
+        ),
+        pytest.param(
+            NEW, "--controllers=job-controller, queue-controller", "job-controller,queue-controller", id="space"
+        ),
+        pytest.param(
             NEW,
             "--controllers=jobs-controler,podgroup-controller,queue",
             "job-controller,pg-controller,queue-controller",
+            id="misspelt names",
         ),
-        (NEW, "--controllers=+gc-controller,-gc-controller,*", "*,-gc-controller,-sharding-controller"),
-        (NEW, "--controllers hypernode-controller", "hyperNode-controller"),
-        (OLD, "--controllers=[*]", "*"),
-        (UNKNOWN, "--controllers=our-controller,our-controller", "our-controller"),
+        pytest.param(
+            NEW,
+            "--controllers=+gc-controller,-gc-controller,*",
+            "*,-gc-controller,-sharding-controller",
+            id="two signs",
+        ),
+        pytest.param(NEW, "--controllers hypernode-controller", "hyperNode-controller", id="value after a space"),
+        pytest.param(OLD, "--controllers=[*]", "*", id="brackets"),
+        pytest.param(UNKNOWN, "--controllers=our-controller,our-controller", "our-controller", id="private controller"),
     ],
 )
 def test_a_denial_gives_the_list_that_was_meant(tag, argument, meant):

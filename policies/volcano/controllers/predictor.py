@@ -54,7 +54,9 @@ class DiscoveryPredictor(Predictor):
         for key, types in self._types_by_key.items():
             if not label_discovery.can_build(self.state):
                 yield Unchecked(missing_state([HYPERNODE, NODE]))
-            elif causes := self._causes(key, types):
+                return
+            causes = self._causes(key, types)
+            if causes:
                 with self.change.undone():
                     before = self._as_it_is(key)
                 with self.change.applied():

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 from policies.engine.text import nearest
-from policies.volcano.controllers.model.releases import Release
+from policies.volcano.controllers.model.releases import VolcanoRelease
 
 # What people wrap a value in, expecting a shell or a YAML parser to take it off.
 WRAPPING = " \t\r\n\"'`[]\N{NO-BREAK SPACE}\u2018\u2019\u201c\u201d"
@@ -21,7 +21,7 @@ def name_of(item: str) -> str:
     return item[1:] if item.startswith(("+", "-")) else item
 
 
-def starting(items: Sequence[str], release: Release) -> frozenset[str]:
+def starting(items: Sequence[str], release: VolcanoRelease) -> frozenset[str]:
     """The controllers that a valid list starts."""
     listed = set(items)
     return frozenset(
@@ -37,7 +37,7 @@ def repeats(items: Sequence[str]) -> list[int]:
     return [i for i, item in enumerate(items) if item != "*" and first.setdefault(name_of(item), i) != i]
 
 
-def has_fatal_star(items: Sequence[str], release: Release) -> bool:
+def has_fatal_star(items: Sequence[str], release: VolcanoRelease) -> bool:
     return len(items) > 1 and "*" in items and not release.allows_star_in_list
 
 
@@ -53,7 +53,8 @@ def respelled(item: str, known: Iterable[str]) -> str | None:
 
 def guess(item: str, known: Collection[str]) -> str | None:
     """The item that this one most likely misspells."""
-    if exact := respelled(item, known):
+    exact = respelled(item, known)
+    if exact:
         return exact
     bare = item.strip(WRAPPING)
     if bare == "+*":
@@ -66,7 +67,7 @@ def guess(item: str, known: Collection[str]) -> str | None:
     return bare.removesuffix(name) + by_stem[match] if match else None
 
 
-def meant(values: Iterable[str], release: Release, known: Collection[str]) -> list[str]:
+def meant(values: Iterable[str], release: VolcanoRelease, known: Collection[str]) -> list[str]:
     """A list without faults that does what these values most likely should. Of two signs, the last one wins."""
     wishes: dict[str, str] = {}
     for piece in islice(_pieces(",".join(values)), MOST_GUESSED):

@@ -14,7 +14,7 @@ _minor = re.compile(MINOR_RELEASE).fullmatch
 _tag = re.compile(rf"{MINOR_RELEASE}\.[0-9]+").fullmatch
 
 
-class Release(NamedTuple):
+class VolcanoRelease(NamedTuple):
     version: Version
     # False for a tag that we cannot place. It is judged like the newest release, but may have more.
     known: bool
@@ -54,19 +54,19 @@ class Catalog:
 
     def __init__(self, settings: VolcanoSettings) -> None:
         private = Additions(controllers=settings.controllers, gates=settings.gates)
-        steps = [
-            (version, added)
-            for key, added in (*_SHIPPED.items(), *settings.releases.items())
-            if (version := _version(_minor(key)))
-        ]
-        steps.append((release_data.FIRST_WITH_FLAGS, private))
+        steps: list[tuple[Version, Additions]] = [(release_data.FIRST_WITH_FLAGS, private)]
+        for key, added in (*_SHIPPED.items(), *settings.releases.items()):
+            version = _version(_minor(key))
+            if version:
+                steps.append((version, added))
+        # The newest comes first, so that an older release with the same name overwrites it below.
         steps.sort(key=lambda step: step[0], reverse=True)
         self._versions = {version for version, _ in steps}
         self.controllers = {name: at for at, added in steps for name in (*added.controllers, *added.off_by_default)}
         self._off_by_default = {name: at for at, added in steps for name in added.off_by_default}
         self.gates = {name: at for at, added in steps for name in added.gates}
 
-    def release(self, tag: str, *, renamed: bool) -> Release:
+    def release(self, tag: str, *, renamed: bool) -> VolcanoRelease:
         version = _version(_tag(tag))
         # On an image with another name, a low version is more likely its builder's own numbering.
         if version is None or not (version in self._versions or (version < min(self._versions) and not renamed)):
@@ -78,4 +78,4 @@ class Catalog:
             frozenset(name for name, since in names.items() if since <= upto)
             for names in (self.controllers, self._off_by_default, self.gates)
         )
-        return Release(version, known, controllers, off_by_default, gates)
+        return VolcanoRelease(version, known, controllers, off_by_default, gates)

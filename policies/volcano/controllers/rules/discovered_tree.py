@@ -87,7 +87,8 @@ def overlap(review: DiscoveryReview) -> Iterator[str]:
         yield f"{subject} is at tier {tiers}, so its HyperNode gets members of the wrong type; give each its own keys"
     if len({keys[0] for keys in review.forest.types.values()}) > 1:
         memberships = Counter(node for each in hypernodes for node in each.nodes)
-        if shared := sorted(node for node, count in memberships.items() if count > 1):
+        shared = sorted(node for node, count in memberships.items() if count > 1)
+        if shared:
             names = review.listed(shared, 3) if may_quote else _SEE_MORE
             message = f"{counted(len(shared), 'Node')} ({names}) would be in two HyperNodes of tier 1"
             yield f"{message}, and the scheduler finds either; give each type its own Nodes"

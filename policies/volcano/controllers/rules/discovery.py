@@ -109,7 +109,8 @@ def interval(review: DiscoveryReview) -> Problems:
 def last_label(review: DiscoveryReview) -> Problems:
     """The last label of a topology type is not `kubernetes.io/hostname`. It is always dropped, and makes no tier."""
     entry = review.file.first("label")
-    for name, keys in (topology_types(entry) or {}).items() if entry else ():
+    types = topology_types(entry) if entry else None
+    for name, keys in (types or {}).items():
         if keys and len(keys) > 1 and keys[-1] != _HOSTNAME:
             message = f"the type {quoted(name)} ends with {quoted(keys[-1])}, and the last item makes no tier"
             yield Problem(review.field, f"{message}; end the list with {_HOSTNAME}")

@@ -111,7 +111,8 @@ def hierarchy(review: SchedulerReview) -> Problems:
 def misspelt_plugin(review: SchedulerReview) -> Problems:
     """A plugin's name is nearly that of a known one. The scheduler skips it."""
     for plugin in review.file.plugins:
-        if meant := _meant_plugin(review, plugin.name):
+        meant = _meant_plugin(review, plugin.name)
+        if meant:
             message = f"{quoted(plugin.name)} is not a plugin of Volcano's, so it is skipped; write {meant}"
             yield Problem(review.field, f"{message}, or list it in families.volcano.plugins if your build has it")
 

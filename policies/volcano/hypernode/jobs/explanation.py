@@ -80,11 +80,11 @@ def explain(assessment: Assessment) -> Iterator[Block]:
         yield "No tier limit confines it as a whole, so it may span the cluster."
     elif assessment.is_unenforced:
         yield "The scheduler's file does not enforce tier limits, so from Volcano v1.14 it may span the cluster."
-    elif reason := assessment.why_untestable or assessment.why_unknown:
-        yield f"Whether it could fit was not tested: {reason}."
-    elif rows := _rows(assessment):
+    elif assessment.why_not_tested:
+        yield f"Whether it could fit was not tested: {assessment.why_not_tested}."
+    elif any(assessment.candidates()):
         title = "The whole cluster" if limit is None else f"HyperNodes up to tier {limit}"
-        yield Grid(f"{title}, as if empty", ("HyperNode", "Tier", "Nodes", "Could fit", "Room"), rows)
+        yield Grid(f"{title}, as if empty", ("HyperNode", "Tier", "Nodes", "Could fit", "Room"), _rows(assessment))
     else:
         yield f"No HyperNode is at or below tier {limit}."
 

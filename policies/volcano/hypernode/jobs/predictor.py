@@ -97,7 +97,9 @@ class GangPredictor(Predictor):
             if isinstance(new, Unchecked):
                 if subject.write or isinstance(old, Prediction):
                     yield new
-            elif effect := _effect(old, new):
+                continue
+            effect = _effect(old, new)
+            if effect:
                 yield replace(effect, causes=_causes(effect, subject, reached, cluster_changes))
 
     def current(self, identity: ObjectId) -> Iterator[Prediction]:
@@ -133,8 +135,8 @@ class GangPredictor(Predictor):
             return _Absent("needs no place of its own any more")
         if assessment.own_limit is None or assessment.is_unenforced:
             return _Absent(_UNCONFINED)
-        if reason := assessment.why_untestable or assessment.why_unknown:
-            return Unchecked(f"whether a job could fit was not tested: {reason}")
+        if assessment.why_not_tested:
+            return Unchecked(f"whether a job could fit was not tested: {assessment.why_not_tested}")
         fitting: dict[str, Target] = {}
         excluded: dict[str, str] = {}
         for each in assessment.candidates():

@@ -78,7 +78,8 @@ def _shared_capacity(
     taints: tuple[Taint, ...],
 ) -> NodeCapacity:
     """Follows `setOversubscription` and `setNode` in Volcano's pkg/scheduler/api/node_info.go."""
-    amounts = {name: amount for name, text in resources if (amount := quantity.parse(text)) is not None}
+    parsed = ((name, quantity.parse(text)) for name, text in resources)
+    amounts = {name: amount for name, amount in parsed if amount is not None}
     if not amounts or len(amounts) < len(resources):
         return NodeCapacity(None, cordoned, taints)
     for name, text, unit in (("cpu", extra_millicores, quantity.UNIT // 1000), ("memory", extra_bytes, quantity.UNIT)):

@@ -34,12 +34,14 @@ class NodeSelectorTerm(View):
     match_fields: tuple[Requirement, ...] = ()
 
 
-class NodeSelector(View):
+class RequiredTerms(View):
     node_selector_terms: tuple[NodeSelectorTerm, ...] = ()
 
 
 class NodeAffinity(View):
-    required: NodeSelector = field(default_factory=NodeSelector, name="requiredDuringSchedulingIgnoredDuringExecution")
+    required: RequiredTerms = field(
+        default_factory=RequiredTerms, name="requiredDuringSchedulingIgnoredDuringExecution"
+    )
 
 
 class PodAffinities(View):

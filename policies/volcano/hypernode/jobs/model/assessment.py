@@ -83,6 +83,10 @@ class Assessment:
             return "the server reads the resources of Nodes only with families.hypernode.capacity: true"
         return "" if self.state.index(Topology).is_ready else "the Nodes of some HyperNodes are not known yet"
 
+    @property
+    def why_not_tested(self) -> str:
+        return self.why_untestable or self.why_unknown
+
     @lazy
     def requests_nothing(self) -> bool:
         self._pay_for_reading()
