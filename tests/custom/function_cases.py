@@ -52,6 +52,7 @@ TRUE = {
 # These are true in Kubernetes, and the CEL package cannot evaluate them.
 UNSUPPORTED = {
     "transformMap of times": "['1m'].transformMap(i, v, duration(v))[0] > duration('1s')",
+    "an optional field of a string": "object.kind.?a.orValue(1) == 1",
     "greatest time": "[duration('1s'), duration('1m')].max() == duration('1m')",
     "sum of times": "[duration('1s'), duration('1m')].sum() == duration('61s')",
 }

@@ -152,6 +152,9 @@ def pod(**container):
 MANIFESTS = {
     "a placeholder": ("c.image.startsWith('ours/')", pod(image="${REGISTRY}/app"), "unchecked"),
     "a placeholder elsewhere": ("c.name == 'other'", pod(image="${REGISTRY}/app"), "deny"),
+    "a default": ("c.imagePullPolicy == 'Always'", pod(), "unchecked"),
+    "a field of the server's": ("object.metadata.uid != ''", pod(), "unchecked"),
+    "a field without a default": ("c.workingDir == '/'", pod(), "deny"),
     "a null field": ("!has(c.resources) || has(c.resources.limits)", pod(resources=None), "allow"),
     "a whole quantity": (
         "quantity(c.resources.limits.cpu).isInteger()",

@@ -46,6 +46,7 @@ REFUSED = {
     "misspelt variable": (policy("variables.sise", variables=named(size="true")), FIRST, '"size"'),
     "undeclared variable under has": (policy("has(variables.a)"), FIRST, '"a"'),
     "too many variables": (policy("variables.v20 > 0", variables=named(**MANY)), FIRST, "limit"),
+    "too long a chain": (policy(" + ".join(["1"] * 40) + " > 0"), FIRST, "32 levels"),
     "stray brackets": (policy("true) || (true"), FIRST, "Syntax error"),
     "stray brackets and a variable": (policy("true) || (variables.a", variables=named(a="true")), FIRST, "Syntax"),
     "broken variable": (policy("variables.a", variables=named(a="1 +")), "spec.variables[0].expression", "Syntax"),

@@ -12,7 +12,7 @@ import msgspec
 from policies.custom.admission.bindings import BindingError, Run
 from policies.custom.admission.expressions import Check, Expression
 from policies.custom.admission.facts import worth_reading
-from policies.custom.admission.inputs import manifest_value, object_value, request_value
+from policies.custom.admission.inputs import is_filled_in_later, manifest_value, object_value, request_value
 from policies.custom.admission.matching import Attributes
 from policies.custom.admission.namespaces import Namespace, NamespaceUnknown, find_namespace, namespace_ref
 from policies.custom.admission.parameters import Parameter
@@ -91,6 +91,8 @@ class Evaluation:
         except UnsupportedError as error:
             return Unchecked(f"{check.label} could not be evaluated: {error}")
         except EvaluationError as error:
+            if isinstance(error, MissingKeyError) and is_filled_in_later(error.key, self._review.request):
+                return Unchecked(f"it reads {error.key}, which the manifest leaves for the API server to fill in")
             return error
 
     def _unknown_input(self, expression: Expression) -> Unchecked | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from policies.custom.admission.matching import Attributes
 from policies.custom.values import fit_for_cel
+from policies.engine import Request
 from policies.engine.decoding import document_of
 from policies.engine.views import Document, Json
 from policies.kube.scopes import is_built_in
@@ -13,6 +14,28 @@ from policies.kube.scopes import is_built_in
 _needs_fitting = re.compile(rb"\\u0000|[0-9]{19}").search
 # In built-in kinds, the fields that map the names of resources to quantities.
 _QUANTITY_MAPS = ("limits", "requests", "hard", "capacity", "overhead", "min", "max", "default", "defaultRequest")
+# The fields that the API server fills in: in every object's metadata, and as defaults in the common built-in kinds.
+_SET_ON_EVERY_OBJECT = ("creationTimestamp", "generation", "managedFields", "resourceVersion", "uid")
+_BUILT_IN_DEFAULTS = (
+    *(
+        "replicas",
+        "strategy",
+        "updateStrategy",
+        "revisionHistoryLimit",
+        "progressDeadlineSeconds",
+        "podManagementPolicy",
+    ),
+    *("backoffLimit", "completionMode", "completions", "parallelism", "suspend", "concurrencyPolicy"),
+    *("restartPolicy", "dnsPolicy", "schedulerName", "terminationGracePeriodSeconds", "imagePullPolicy", "protocol"),
+    *("periodSeconds", "timeoutSeconds", "failureThreshold", "successThreshold"),
+    *("type", "targetPort", "sessionAffinity", "volumeMode", "reclaimPolicy", "volumeBindingMode"),
+)
+
+
+def is_filled_in_later(key: str, request: Request) -> bool:
+    """Whether a manifest may lack a field of this name although every object has it at admission."""
+    is_default = is_built_in(request.group) and key in _BUILT_IN_DEFAULTS
+    return request.origin == "check" and (is_default or key in _SET_ON_EVERY_OBJECT)
 
 
 def object_value(text: Json | None, attributes: Attributes) -> Document | None:

@@ -19,6 +19,7 @@ _is_about_a_value = re.compile(
     f"{INVALID_ARGUMENT}|Index error|divide by zero|modulus by zero|integer overflow"
     "|cannot convert string to (int|uint|double)"
 ).match
+_selects_optionally = re.compile(r"No matching overloads found : _(\?\._|\[\?_\])").match
 # The package puts the values that it quotes after its own words.
 _leading_words = re.compile("[A-Za-z -]*").match
 
@@ -36,7 +37,11 @@ class InvalidValueError(EvaluationError):
 
 
 class MissingKeyError(InvalidValueError):
-    pass
+    """`key` is empty unless the expression itself spells it out."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__(f"no such key {quoted(key)}" if key else "no such key")
+        self.key = key
 
 
 class LimitError(EvaluationError):
@@ -49,6 +54,11 @@ class UnsupportedError(EvaluationError):
 
 def compile_error(report: str) -> CompileError | None:
     """None if Kubernetes would accept all that the package complains of."""
+    if "recursion limit" in report:
+        return CompileError(
+            "nests deeper than the 32 levels that usher can parse, with one for each variable that it uses; "
+            "split it, or group a long chain with brackets"
+        )
     for complaint in _complaints(report) or [_status.sub("", report)]:
         if not _mixes_numbers(complaint):
             return CompileError(_internal_name.sub(lambda match: f"{match[1]}." if match[1] else "", complaint))
@@ -61,9 +71,11 @@ def evaluation_error(report: str, words: Collection[str]) -> EvaluationError:
         return LimitError(f"its loops take more than {MOST_ITERATIONS:,} turns")
     reason = _status.sub("", report)
     if missing := _missing_key(reason):
-        return MissingKeyError(f"no such key {quoted(missing[1])}" if missing[1] in words else "no such key")
+        return MissingKeyError(missing[1] if missing[1] in words else "")
     if reason.startswith("Non-CEL value type"):
         return UnsupportedError("usher cannot give a time as the result of sum, min, max, distinct or transformMap")
+    if _selects_optionally(reason):
+        return UnsupportedError("usher cannot apply .? to a value that is not a map")
     if reason.startswith("No matching overloads"):
         # It names a function and types only.
         return EvaluationError(reason[:120])
