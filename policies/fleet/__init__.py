@@ -8,6 +8,7 @@ from policies.fleet.review import MemberReview, OverrideReview, PlacementReview,
 from policies.fleet.rules import (
     affinity,
     fit,
+    limits,
     members,
     overrides,
     patches,
@@ -21,6 +22,7 @@ from policies.fleet.tables import TABLES, BindingsByPlacement, OverridesByTarget
 from policies.fleet.views import MemberCluster, Placement, ResourceOverride, StagedRun, StagedStrategy
 
 _PLACEMENT_RULES = (
+    limits.PLACEMENT_RULES,
     policy.RULES,
     affinity.RULES,
     selectors.RULES,
@@ -29,7 +31,7 @@ _PLACEMENT_RULES = (
     fit.RULES,
     runs.PLACEMENT_RULES,
 )
-_OVERRIDE_RULES = (overrides.RULES, overrides.REFERENCE_RULES, patches.RULES, patches.VARIABLE_RULES)
+_OVERRIDE_RULES = (limits.OVERRIDE_RULES, overrides.RULES, overrides.REFERENCE_RULES, patches.RULES, patches.VARIABLE_RULES)
 
 FAMILY = Family(
     name="fleet",
@@ -48,9 +50,9 @@ FAMILY = Family(
             kinds=(MEMBER_CLUSTER,),
             view=MemberCluster,
             review=MemberReview,
-            rule_sets=(members.RULES, runs.MEMBER_RULES),
+            rule_sets=(limits.MEMBER_RULES, members.RULES, runs.MEMBER_RULES),
         ),
-        Policy(kinds=STRATEGY_KINDS, view=StagedStrategy, rule_sets=(strategies.RULES,)),
+        Policy(kinds=STRATEGY_KINDS, view=StagedStrategy, rule_sets=(limits.STRATEGY_RULES, strategies.RULES)),
         Policy(kinds=RUN_KINDS, view=StagedRun, review=RunReview, rule_sets=(runs.RULES,)),
     ),
     tables=TABLES,

@@ -22,7 +22,7 @@ from policies.fleet.tables import BINDINGS, MEMBERS, NAMESPACES, PLACEMENTS, Bin
 from policies.fleet.views import SELECTION_SCOPES, PlacementSpec, ResourceOverride
 from policies.kube.filters import Reason
 
-HIDDEN_CLUSTERS = "its status hides the named clusters that are no longer eligible"
+_HIDDEN_CLUSTERS = "its status does not show whether the named clusters that are not eligible still hold it"
 _STEPS_PER_ROW = 8
 
 
@@ -75,7 +75,7 @@ class Hub:
             return None
         if not placement.listed and self.lists_bindings(key):
             return Schedule({})
-        doubt = placement.history_doubt or (HIDDEN_CLUSTERS if placement.hides_clusters else "")
+        doubt = placement.history_doubt or (_HIDDEN_CLUSTERS if placement.hidden else "")
         return Schedule(placement.listed, doubt=doubt)
 
     def schedule(self, key: Key, placement: PlacementRow) -> Schedule:

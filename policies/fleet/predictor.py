@@ -10,7 +10,7 @@ from policies.engine.predictions import CLUSTERS, compare, targets
 from policies.engine.predictor import Predictor
 from policies.engine.text import listed
 from policies.fleet import explanation
-from policies.fleet.hub import HIDDEN_CLUSTERS, Hub, HubBeforeOrAfter, labels_of, version_of
+from policies.fleet.hub import Hub, HubBeforeOrAfter, labels_of, version_of
 from policies.fleet.kinds import BINDING_KINDS, MEMBER_CLUSTER, NAMESPACE, PLACEMENT_KINDS, RUN_KINDS
 from policies.fleet.model.events import FleetChange
 from policies.fleet.model.placements import PlacementRow
@@ -126,7 +126,7 @@ class PlacementPredictor(Predictor):
         before = self._prediction(key, schedule, note="", total=None)
         deletion = placement.spec.strategy.delete_strategy
         note = "its resources are abandoned there" if deletion and deletion.propagation_policy == "Abandon" else ""
-        sure = _surely_lost(schedule.doubt, schedule.picks)
+        sure = _surely_lost(placement, schedule.picks)
         after = self._prediction(key, Schedule({}), note=note, surely_lost=sure) if note or sure else None
         yield compare(before, after, [cause])
 
@@ -138,7 +138,8 @@ class PlacementPredictor(Predictor):
         if not is_written and not self.state.stale.isdisjoint(PLACEMENT_KINDS):
             doubt = "usher's copy of the placement may be out of date"
         note = "; ".join(filter(None, (self._obstacle(after), *self._consequences(transition, lost, moved))))
-        prediction = self._prediction(key, after, note=note, doubt=doubt, surely_lost=_surely_lost(doubt, lost))
+        sure = _surely_lost(transition.old, lost) if doubt == before.doubt else 0
+        prediction = self._prediction(key, after, note=note, doubt=doubt, surely_lost=sure)
         earlier = self._prediction(key, before) if transition.old else None
         return compare(earlier, prediction, self._causes(transition, moved, is_written))
 
@@ -200,9 +201,11 @@ class PlacementPredictor(Predictor):
         return schedule.obstacle.text(self.change.may_quote("")) if schedule.obstacle else ""
 
 
-def _surely_lost(doubt: str, lost: Collection[str]) -> int:
+def _surely_lost(placement: PlacementRow | None, lost: Collection[str]) -> int:
     """A status that hides some clusters is still right about those that it lists."""
-    return len(lost) if doubt == HIDDEN_CLUSTERS else 0
+    if placement is None or not placement.hidden or placement.history_doubt:
+        return 0
+    return sum(name in placement.listed for name in lost)
 
 
 def _is_member(identity: ObjectId) -> bool:

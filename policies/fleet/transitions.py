@@ -8,7 +8,7 @@ from policies.engine import Key, ObjectId, lazy
 from policies.fleet.hub import Hub, selection_obstacle
 from policies.fleet.model.edits import defaulted_selectors, differs_outside_policy, is_new_policy
 from policies.fleet.model.events import Aspect, FleetChange
-from policies.fleet.model.placements import FULFILLED, SELECTION_FAILED, Picks, PlacementRow, picks_of
+from policies.fleet.model.placements import FULFILLED, SELECTION_FAILED, ClusterPick, Picks, PlacementRow, picks_of
 from policies.fleet.model.scheduler import Schedule, Scheduler
 from policies.fleet.model.selection import SelectionFailure
 from policies.fleet.views import PICK_ALL, PICK_N, PlacementSpec
@@ -46,6 +46,10 @@ class Transition:
     def before(self) -> Schedule:
         schedule = self._change.before.schedule(self.key, self.old) if self.old else Schedule({})
         self._change.after.budget.spend(_STEPS_PER_PLACEMENT + _STEPS_PER_PICK * len(schedule.picks))
+        if self.old and self.old.hidden and schedule.doubt:
+            # Where the change would drop such a cluster, a loss that may happen must not pass in silence.
+            dropped = [name for name in self.old.hidden if self.has_new_policy or name in self._clusters.gone]
+            return schedule._replace(picks={**dict.fromkeys(dropped, ClusterPick()), **schedule.picks})
         return schedule
 
     @lazy
@@ -148,7 +152,7 @@ class Transition:
 
     def _after_edit(self, start: Schedule, scheduler: Scheduler) -> Schedule:
         schedule = scheduler.run(start.picks, new_policy=self.has_new_policy)
-        doubts = [start.doubt, self._selection_failure.doubt if self._selection_failure else ""]
+        doubts = [self._selection_failure.doubt if self._selection_failure else "", start.doubt]
         # After a failed selection, even a policy that looks new may be the one that the scheduler last saw.
         if self.old and self.old.history_doubt and (not self.has_new_policy or self.old.reason == SELECTION_FAILED):
             doubts.append(self.old.history_doubt)

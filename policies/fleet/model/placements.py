@@ -16,7 +16,7 @@ SELECTION_FAILED = "InvalidResourceSelectors"
 _SCHEDULED_CONDITIONS = ("ClusterResourcePlacementScheduled", "ResourcePlacementScheduled")
 _OWNER_LABEL = "kubernetes-fleet.io/parent-CRP"
 _SCORES = re.compile(r"\(affinity score: (-?[0-9]{1,10}), topology spread score: (-?[0-9]{1,10})\)")
-_NOT_ELIGIBLE = "is not eligible for resource placement"
+_NOT_ELIGIBLE = re.compile(r'"([^"]{1,63})" is not eligible for resource placement')
 
 
 class ClusterPick(NamedTuple):
@@ -48,8 +48,8 @@ class PlacementRow(Struct, gc=False, kw_only=True):
     reason: str
     observed_generation: int
     listed: Picks
-    # The status hides a PickFixed cluster that has become ineligible, although its binding stays.
-    hides_clusters: bool
+    # The named clusters that the status calls ineligible. One that was eligible earlier still has its binding.
+    hidden: tuple[str, ...]
 
     @property
     def status_is_current(self) -> bool:
@@ -89,9 +89,13 @@ def placement_row(placement: PlacementWithStatus) -> PlacementRow:
         reason=scheduled.reason if scheduled else "",
         observed_generation=scheduled.observed_generation if scheduled else 0,
         listed={intern(entry.cluster_name): _listed_pick(entry, external) for entry in entries if entry.cluster_name},
-        hides_clusters=spec.policy.type == PICK_FIXED
-        and any(_NOT_ELIGIBLE in _scheduling_message(entry) for entry in entries if not entry.cluster_name),
+        hidden=_hidden(entries) if spec.policy.type == PICK_FIXED else (),
     )
+
+
+def _hidden(entries: Iterable[ClusterStatus]) -> tuple[str, ...]:
+    matches = (_NOT_ELIGIBLE.search(_scheduling_message(entry)) for entry in entries if not entry.cluster_name)
+    return tuple(match[1] for match in matches if match)
 
 
 def _listed_pick(entry: ClusterStatus, external: bool) -> ClusterPick:
