@@ -25,7 +25,7 @@ _LOAD_ALL = "import yaml\n" + _EACH_FILE + "list(yaml.load_all(file.read_bytes()
 _FILES = 20_000
 _OTHER_FILES = (
     "replicaCount: 2\nimage: {repository: example.com/app-@N@, tag: '1.0'}\nresources:\n  limits: {cpu: 500m}\n",
-    "name: ci-@N@\non: [push]\njobs:\n  test:\n    steps:\n      - run: kind create cluster --name ${{ github.sha }}\n",
+    "name: ci-@N@\non: [push]\njobs:\n  test:\n    steps:\n      - run: kind create cluster -n ${{ github.sha }}\n",
     "apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}-@N@\n  labels: {{ toYaml .Values.labels }}\n",
 )
 _OTHER_MANIFESTS = (

@@ -145,11 +145,13 @@ def test_a_file_that_is_named_must_be_a_manifest(usher, write, name):
     assert (done.exit_code, done.stdout) == (2, "")
 
 
-def test_a_judged_kind_without_its_api_version_is_pointed_out(usher, write):
-    write("repo/a.yaml", shelf("a"), {"kind": "Shelf", "metadata": {"name": "b"}})
+@pytest.mark.parametrize("key", ["apiVersion", "kind"])
+def test_a_judged_kind_with_a_misspelt_header_is_pointed_out(usher, write, key):
+    write("repo/a.yaml", shelf("a"))
+    write("repo/b.yaml", yaml.safe_dump(shelf("b")).replace(key, key.upper()))
     done = usher("check", "repo", "-o", "json")
     assert (done.exit_code, denials(done)) == (1, {"a": ["shelf.empty"]})
-    assert "not judged: repo/a.yaml:8: not a manifest: it has no apiVersion" in done.stderr
+    assert f"not judged: repo/b.yaml:1: not a manifest: it has no {key}" in done.stderr
 
 
 def test_the_objects_of_a_broken_file_are_not_taken_for_deleted(results, write):
@@ -289,3 +291,19 @@ def test_moving_a_file_to_another_folder_is_not_a_deletion(results, write):
     write("base/here/a.yaml", shelf("a", "x"))
     write("repo/there/a.yaml", shelf("a", "x"))
     assert [each["operation"] for each in results("check", "repo", "--base", "base")] == ["UPDATE"]
+
+
+POINTERS = {
+    "flux": ("kustomize.toolkit.fluxcd.io/v1", "Kustomization", {"path": "./apps/prod"}),
+    "argo": ("argoproj.io/v1alpha1", "Application", {"source": {"path": "apps/prod"}}),
+}
+
+
+@pytest.mark.parametrize("name", POINTERS)
+def test_a_note_names_a_deployed_folder_that_was_not_given(usher, write, name):
+    version, kind, spec = POINTERS[name]
+    pointer = {"apiVersion": version, "kind": kind, "metadata": {"name": "apps"}, "spec": spec}
+    write("repo/clusters/prod/kustomization.yaml", pointer)
+    write("repo/apps/prod/a.yaml", shelf("a", "x"))
+    assert "apps/prod); add those folders" in usher("check", "repo/clusters/prod").stderr
+    assert "not judged" not in usher("check", "repo/clusters/prod", "repo/apps").stderr

@@ -12,7 +12,7 @@ from tests.cli.shelves import shelf
 from webhook.cli.inputs.repository.programs import build_kustomization
 
 TEMPLATE = """\
-{{- if .Values.enabled }}
+{{- if and .Values.enabled (.Capabilities.APIVersions.Has "example.com/v1/Shelf") }}
 # A shelf.
 apiVersion: example.com/v1
 kind: Shelf

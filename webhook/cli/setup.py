@@ -164,6 +164,7 @@ class Setup:
             charts=options.charts,
             namespace=options.namespace,
             stdin_filename=options.stdin_filename,
+            kinds=list(self.engine.kinds.values()),
         )
         return read_repository(paths, reading)
 

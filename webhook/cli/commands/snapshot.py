@@ -7,6 +7,7 @@ from policies.engine.text import counted
 from webhook.cli.errors import CommandError, note
 from webhook.cli.inputs.loading import config_option, policy_option
 from webhook.cli.options import STATE, Options, shared_options
+from webhook.cli.output.gaps import note_missing_kinds
 from webhook.cli.output.terminal import tracked
 from webhook.cli.setup import Setup
 from webhook.cli.snapshots.document import write_snapshot
@@ -32,7 +33,8 @@ def command(options: Options) -> None:
         raise CommandError("no object could be read, so there is no snapshot")
     pruner = Pruner(engine, setup.now)
     objects = [document for manifest in tracked(manifests, "Pruning") if (document := pruner.pruned(manifest))]
-    covered = {*tabled, *engine.judged_kinds}.difference(stored.unreadable)
-    covered = {kind for kind in covered if kind.resource != "secrets"}
+    kinds = {*tabled, *engine.judged_kinds}
+    covered = {kind for kind in kinds if kind not in stored.unreadable and kind.resource != "secrets"}
+    note_missing_kinds(covered, setup.state)
     click.echo(write_snapshot(engine, covered, objects), nl=False)
     note(f"the snapshot holds {counted(len(objects), 'object')} and covers {counted(len(covered), 'kind')}")

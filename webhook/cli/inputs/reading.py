@@ -22,7 +22,7 @@ STDIN = "<stdin>"
 # `kubectl get nodes -o json` writes about 100 MiB for 5,000 Nodes.
 MOST_BYTES = 256 * 2**20
 
-_KIND_KEY = re.compile(r"""kind["']?\s*:""")
+_MANIFEST_KEY = re.compile(r"""(?:kind|apiVersion)["']?\s*:""")
 
 
 class UnreadableError(CommandError):
@@ -112,8 +112,8 @@ def _too_large(path: Path) -> UnreadableError:
 
 
 def may_hold_manifests(text: str) -> bool:
-    """Looking for the key `kind` is far cheaper than parsing."""
-    return _KIND_KEY.search(text) is not None
+    """Looking for the keys `kind` and `apiVersion` is far cheaper than parsing."""
+    return _MANIFEST_KEY.search(text) is not None
 
 
 def documents_in(file: str, text: str) -> list[Source]:

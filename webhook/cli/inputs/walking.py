@@ -65,7 +65,7 @@ class _Walk:
         if str(path) == "-":
             yield path, True
         elif path.is_dir():
-            yield from ((file, False) for file in self._below(path, os.path.realpath(path)))
+            yield from ((file, file is path) for file in self._below(path, os.path.realpath(path)))
         elif not self._exclusions.exclude_named(path) and self._is_new(os.path.realpath(path)):
             yield path, True
 
@@ -73,7 +73,13 @@ class _Walk:
         """Hidden entries are left out: `.git`, and the `..data` to which the files of a mounted ConfigMap link."""
         if not self._is_new(real_folder):
             return
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except PermissionError:
+            # Reading it fails too, and is reported like any other unreadable file.
+            yield folder
+            return
+        for entry in entries:
             is_link = entry.is_symlink()
             # Unlike the entry, a path does not raise for a link that leads in a circle.
             is_folder = Path(entry).is_dir() if is_link else entry.is_dir()

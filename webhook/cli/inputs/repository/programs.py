@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from policies.engine import Kind
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.reading import UnreadableError, documents_in, manifests_in
@@ -57,9 +58,12 @@ def build_kustomization(folder: Path, *, with_helm: bool) -> list[Built]:
     return built
 
 
-def build_release(release: Release, default_namespace: str) -> list[Built]:
+def build_release(release: Release, default_namespace: str, kinds: Sequence[Kind]) -> list[Built]:
+    """Many charts write an object only if the cluster serves its kind, so they are told that it serves `kinds`."""
+    served = {name for kind in kinds for name in (kind.api_version(), f"{kind.api_version()}/{kind.name}")}
     with TemporaryDirectory() as scratch:
         arguments = ["--skip-tests", f"--namespace={release.namespace or default_namespace}"]
+        arguments += (f"--api-versions={name}" for name in sorted(served))
         arguments += _value_arguments(release, Path(scratch))
         # A path that is absolute can be taken neither for a flag nor for a chart in a remote repository.
         output = _run([_helm(), "template", *arguments, "--", release.name, str(release.chart.absolute())])

@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
+from policies.engine import Kind
 from webhook.cli.inputs import reading
 from webhook.cli.inputs.reading import Source, UnreadableError
 from webhook.cli.inputs.repository import releases, templates
@@ -18,7 +19,7 @@ from webhook.cli.inputs.repository.relevance import Relevance
 from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES, Exclusions, files_in, folders_above
 from webhook.cli.output.terminal import tracked
 
-_USE_RENDER = "--render builds it"
+_USE_RENDER = "--render builds that"
 
 
 class ReadingOptions(Struct, frozen=True, kw_only=True):
@@ -28,6 +29,8 @@ class ReadingOptions(Struct, frozen=True, kw_only=True):
     charts: Mapping[str, Path] = {}
     namespace: str | None = None
     stdin_filename: str | None = None
+    # Charts are told that the cluster serves these.
+    kinds: Collection[Kind] = ()
     # What a cluster holds is not a template, whatever its values look like, and its releases have been built.
     is_dump: bool = False
 
@@ -40,6 +43,7 @@ def read_repository(paths: Sequence[Path], options: ReadingOptions) -> Contents:
 class _Reader:
     def __init__(self, paths: Sequence[Path], options: ReadingOptions) -> None:
         self._options = options
+        self._paths = paths
         self._contents = Contents()
         self._real_folder = cache(os.path.realpath)
         self._chart_of = cache(_chart_that_builds)
@@ -72,10 +76,12 @@ class _Reader:
         if self._options.render:
             from webhook.cli.inputs.repository.rendering import Renderer
 
-            renderer = Renderer(self._contents, self._options.charts, self._options.namespace)
+            renderer = Renderer(self._contents, self._options.charts, self._options.namespace, self._options.kinds)
             renderer.render(self._kustomizations, self._roots, self._charts)
         elif not self._options.is_dump:
             self._record_unbuilt()
+        if not self._options.is_dump:
+            self._record_folders_not_given()
         return self._contents
 
     def _is_left_to_builds(self, path: Path, named: bool) -> bool:
@@ -123,13 +129,14 @@ class _Reader:
         except UnreadableError as error:
             self._handle_unparsable(path, text, error)
             return
+        relevance = self._options.relevance
         manifests: list[Source] = []
         for document in documents:
             try:
                 manifests.extend(reading.manifests_in(document, required=False))
             except UnreadableError as error:
                 self._contents.incomplete.add(path)
-                if self._options.relevance.names_judged_kind(text):
+                if relevance.names_judged_kind(text) or relevance.names_judged_group(text):
                     self._contents.near_misses.append(error.message)
         if not manifests:
             self._pass_over(path, Reason.NO_MANIFEST, "it holds no manifest")
@@ -167,10 +174,23 @@ class _Reader:
         files = [*(root.file for root in self._roots), *(chart / CHART_FILE for chart in self._charts)]
         titles = [
             f"{releases.title_of_release(source)} ({source.file})"
-            for source in self._contents.manifests
-            if releases.is_release(source.document)
+            for source, file in self._contents.manifests.items()
+            if releases.uses_chart(source.document, file)
         ]
         self._contents.not_rendered |= dict.fromkeys([*map(reading.name_of, files), *titles], _USE_RENDER)
+
+    def _record_folders_not_given(self) -> None:
+        """A cluster's own folder often holds nothing but pointers to the folders with the manifests."""
+        given = [Path(os.path.realpath(path)) for path in self._paths]
+        for source, file in self._contents.manifests.items():
+            folders = releases.folders_deployed_by(source.document)
+            if not folders or releases.uses_chart(source.document, file):
+                continue
+            for folder in folders:
+                found = releases.find_from_root(file, folder)
+                if not (found and any(found.resolve().is_relative_to(each) for each in given)):
+                    title = f"{releases.title_of_release(source)} ({folder})"
+                    self._contents.not_rendered[title] = "add those folders to the paths"
 
 
 def _chart_that_builds(folder: Path) -> Path | None:

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -17,6 +18,7 @@ from webhook.cli.inputs.walking import folders_above
 
 CHART_FILE = "Chart.yaml"
 _FLUX = ("helm.toolkit.fluxcd.io", "HelmRelease")
+_FLUX_KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
 _ARGO = ("argoproj.io", "Application")
 _ARGO_SET = ("argoproj.io", "ApplicationSet")
 
@@ -46,6 +48,27 @@ def is_release(manifest: Document) -> bool:
     return _type_of(manifest) in (_FLUX, _ARGO, _ARGO_SET)
 
 
+def folders_deployed_by(manifest: Document) -> list[str]:
+    """The paths, from the root of a repository, that a Flux Kustomization or an Application applies."""
+    kind = _type_of(manifest)
+    if kind == _FLUX_KUSTOMIZATION:
+        return [Walk().convert(manifest, _FluxKustomization).spec.path or "."]
+    sources = Walk().convert(manifest, _Application).sources if kind == _ARGO else ()
+    return [source.path for source in sources if source.path]
+
+
+def uses_chart(manifest: Document, file: Path) -> bool:
+    if _type_of(manifest) != _ARGO:
+        return is_release(manifest)
+    return any(_is_chart(source, file) for source in Walk().convert(manifest, _Application).sources)
+
+
+def find_from_root(file: Path, path: str, holding: str = "") -> Path | None:
+    """A path from the root of the file's repository. The root is not known, so the nearest folder is tried first."""
+    candidates = (folder / path.lstrip("/") for folder in folders_above(file))
+    return next((each for each in candidates if os.path.exists(each / holding)), None)  # noqa: PTH110 (never raises)
+
+
 def _type_of(manifest: Document) -> tuple[str, str]:
     return manifest["apiVersion"].partition("/")[0], manifest["kind"]
 
@@ -66,14 +89,9 @@ class Surroundings(Struct):
     # The charts that were asked for, also by a release that then turned out to lack its values.
     used_charts: list[Path] = []
 
-    def find(self, path: str, holding: str = "") -> Path | None:
-        """A path from the repository's root. usher does not know the root, so it tries the nearest folder first."""
-        candidates = (folder / path.lstrip("/") for folder in folders_above(self.file))
-        return next((each for each in candidates if (each / holding).exists()), None)
-
     def chart(self, names: Sequence[str], path: str = "") -> Path:
         given = (self.charts[name] for name in names if name in self.charts)
-        chart = next(given, None) or (self.find(path, CHART_FILE) if path else None)
+        chart = next(given, None) or (find_from_root(self.file, path, CHART_FILE) if path else None)
         if chart is None:
             raise NotRenderableError("give a local copy of each chart with --chart NAME=PATH")
         self.used_charts.append(chart)
@@ -91,7 +109,7 @@ def releases_of(source: Source, surroundings: Surroundings) -> Iterator[Release 
             yield error
     elif kind == _ARGO:
         application = Walk().convert(source.document, _Application)
-        for each in application.spec.sources or filter(None, [application.spec.source]):
+        for each in application.sources:
             try:
                 yield from _argo_releases(application, each, surroundings)
             except NotRenderableError as error:
@@ -143,6 +161,14 @@ class _HelmRelease(Object):
     spec: _HelmReleaseSpec = field(default_factory=_HelmReleaseSpec)
 
 
+class _FluxKustomizationSpec(View):
+    path: str = ""
+
+
+class _FluxKustomization(View):
+    spec: _FluxKustomizationSpec = field(default_factory=_FluxKustomizationSpec)
+
+
 class _DataObject(Object):
     kind: str = ""
     data: dict[str, str] = {}
@@ -157,7 +183,7 @@ def _flux_release(release: _HelmRelease, deployed_to: str | None, surroundings: 
     chart = surroundings.chart(names, wanted.chart if is_path else "")
     values: list[Path | str | Document] = []
     for name in wanted.values_files:
-        file = (surroundings.find(name) if is_path else None) or chart / name
+        file = (find_from_root(surroundings.file, name) if is_path else None) or chart / name
         if file.exists() or not wanted.ignore_missing_values_files:
             values.append(file)
     flags, secrets = [], {}
@@ -251,16 +277,21 @@ class _ApplicationSpec(View):
 class _Application(Object):
     spec: _ApplicationSpec = field(default_factory=_ApplicationSpec)
 
+    @property
+    def sources(self) -> Sequence[_ApplicationSource]:
+        return self.spec.sources or ([self.spec.source] if self.spec.source else [])
+
+
+def _is_chart(source: _ApplicationSource, file: Path) -> bool:
+    return bool(source.chart or source.helm or (source.path and find_from_root(file, source.path, CHART_FILE)))
+
 
 def _argo_releases(application: _Application, source: _ApplicationSource, surroundings: Surroundings) -> list[Release]:
     """A source that is a plain folder or a kustomization has none. It is read where it lies, like any other folder."""
     names = [source.chart, source.path, PurePosixPath(source.path).name]
-    is_local_chart = source.path and surroundings.find(source.path, CHART_FILE)
-    if source.chart or source.helm or is_local_chart or not surroundings.charts.keys().isdisjoint(names):
+    if _is_chart(source, surroundings.file) or not surroundings.charts.keys().isdisjoint(names):
         chart = surroundings.chart([*names, application.metadata.name], source.path)
         return [_argo_release(application, source.helm or _HelmOptions(), chart, surroundings)]
-    if source.path and not surroundings.find(source.path):
-        raise NotRenderableError("its path is in another repository")
     return []
 
 
@@ -290,7 +321,7 @@ def _argo_file(name: str, chart: Path, surroundings: Surroundings) -> Path:
     if not name.startswith(("$", "/")):
         return chart / name
     from_root = name.partition("/")[2]
-    return surroundings.find(from_root) or chart / from_root
+    return find_from_root(surroundings.file, from_root) or chart / from_root
 
 
 def _escaped(value: str) -> str:

@@ -33,6 +33,9 @@ class Relevance:
     def names_judged_kind(self, text: str) -> bool:
         return any(self.is_judged(kind, text) for kind in set(_KIND_LINE.findall(text)))
 
+    def names_judged_group(self, text: str) -> bool:
+        return any(f"{group}/" in text for groups in self._groups.values() for group in groups if "." in group)
+
     def is_judged(self, kind: str, text: str) -> bool:
         if kind in self._groups and ("apiVersion" not in text or any(group in text for group in self._groups[kind])):
             return True

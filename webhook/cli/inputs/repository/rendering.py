@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from policies.engine import Object, View
+from policies.engine import Kind, Object, View
 from policies.engine.decoding import Walk
 from policies.engine.views import Document
 from webhook.cli.inputs.outline import Outline
@@ -64,10 +64,13 @@ class _ChartFile(View):
 class Renderer:
     """Adds what it builds to `contents`, and each failed build to its errors."""
 
-    def __init__(self, contents: Contents, charts: Mapping[str, Path], namespace: str | None) -> None:
+    def __init__(
+        self, contents: Contents, charts: Mapping[str, Path], namespace: str | None, kinds: Iterable[Kind]
+    ) -> None:
         self._contents = contents
         self._given_charts = charts
         self._namespace = namespace or "default"
+        self._helm = partial(build_release, default_namespace=self._namespace, kinds=list(kinds))
         # The real paths of charts that something builds with values of its own.
         self._used_charts = {os.path.realpath(chart) for chart in charts.values()}
         self._built_releases: list[Release] = []
@@ -107,7 +110,7 @@ class Renderer:
 
     def _of_chart(self, release: Release) -> _Build:
         file = release.chart / CHART_FILE
-        return _Build(name_of(file), file, _start_of(file), partial(build_release, release, self._namespace), release)
+        return _Build(name_of(file), file, _start_of(file), partial(self._helm, release), release)
 
     def _build_releases(self, sources: Sequence[Source]) -> None:
         for _ in range(_MOST_LEVELS):
@@ -130,7 +133,7 @@ class Renderer:
             # An Application that manages itself builds itself again.
             elif source.built_by is None or release not in self._built_releases:
                 self._built_releases.append(release)
-                yield _Build(title, file, source, partial(build_release, release, self._namespace), release)
+                yield _Build(title, file, source, partial(self._helm, release), release)
 
     def _build(self, builds: Sequence[_Build]) -> list[Source]:
         added: list[Source] = []
