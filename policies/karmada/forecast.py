@@ -1,66 +1,181 @@
-"""A policy against the fleet: a prediction for each object that it selects, within a bound on the work."""
+"""One policy against the control plane as it stands: which objects it gets, and where the scheduler puts each.
 
-from heapq import nsmallest
+Rules, facts and explanations read this. What a change moves, and when, is worked out in `predictor.py`.
+"""
 
-from msgspec import Struct
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from policies.engine import Key, State, Unchecked
+from policies.engine import ObjectId, Unchecked, lazy
+from policies.engine.budget import OverBudgetError
 from policies.engine.text import counted
-from policies.karmada.bindings import binding_of
-from policies.karmada.clusters import MEMBERS
-from policies.karmada.placement import Affinity, Placement
-from policies.karmada.policy import PolicySpec
-from policies.karmada.prediction import Prediction
-from policies.karmada.scheduler import Scheduler
-from policies.karmada.selection import Selected, selected_by
-from policies.karmada.workloads import WorkloadIndex
+from policies.karmada.control_plane import ControlPlane
+from policies.karmada.model.bindings import Assignment, Binding, refreshed
+from policies.karmada.model.claims import Bid, Claimant
+from policies.karmada.model.rescheduling import deciding, needs_scheduling
+from policies.karmada.model.scheduler import Scheduler
+from policies.karmada.model.selectors import is_skipped_kind, is_skipped_namespace, is_usable, matching_cost
+from policies.karmada.model.templates import NO_DEMAND, Template, unseen
+from policies.karmada.model.webster import tie_orders
+from policies.karmada.settings import PREEMPTION
+from policies.karmada.views.policy import ResourceSelector
+from policies.kube.scopes import is_cluster_scoped
 
-# A test of one cluster against one requirement takes about 0.2 microseconds, and weighing it for a workload about 3.
-# So these keep a review of any policy to a fraction of a second.
-_MOST_TESTS = 500_000
-_MOST_WEIGHINGS = 50_000
-_MOST_OBJECTS = 100
-# Further objects are predicted only while the review stays within some tens of milliseconds.
-_USUAL_WEIGHINGS = 10_000
+UID_TIE = "a tie falls by the object's UID, which a manifest lacks"
 
-
-class Forecast(Struct, frozen=True):
-    selected: Selected
-    # Deployments come first, in the order of their names.
-    predictions: list[Prediction] = []
-    # What was left out to bound the work.
-    gaps: tuple[Unchecked, ...] = ()
+# The rest of a request's budget is left for the rules that read the forecast, and for the guard.
+_SHARE_OF_BUDGET = 0.3
 
 
-def forecast(spec: PolicySpec, policy: Key, state: State) -> Forecast:
-    selected = selected_by(spec, policy, state.index(WorkloadIndex))
-    members = state.rows(MEMBERS)
-    most = affordable_objects(spec.placement, len(members))
-    workloads = [*(selected.deployments[key] for key in nsmallest(most, selected.deployments)), *selected.unseen][:most]
-    scheduler = Scheduler(spec.placement, members)
-    predictions = [Prediction(scheduler, workload, binding_of(workload, state)) for workload in workloads]
-    gaps = []
-    if selected.partial:
-        gaps.append(Unchecked("the resource selectors are too costly to evaluate in full"))
-    if left_out := len(selected.deployments) + len(selected.unseen) - len(workloads):
-        gaps.append(Unchecked(f"no prediction for {counted(left_out, 'selected object')}, to keep the review short"))
-    return Forecast(selected, predictions, tuple(gaps))
+class Possibilities(NamedTuple):
+    # Every assignment that may result: one, two if a tie is open, or none if scheduling fails.
+    assignments: tuple[Assignment, ...] = ()
+    doubt: str = ""
 
 
-def affordable_objects(placement: Placement, clusters: int) -> int:
-    """For how many objects one review may predict this placement."""
+class ObjectForecast:
+    """One object under one placement. With `as_is`, its binding is taken as final."""
 
-    def reach(affinity: Affinity) -> int:
-        return min(len(affinity.cluster_names) or clusters, clusters)
+    def __init__(self, scheduler: Scheduler, template: Template, binding: Binding, *, as_is: bool = False) -> None:
+        self.scheduler = scheduler
+        self.template = template
+        self.binding = binding
+        self.demand = binding.demand or NO_DEMAND
+        # The attempts are those of the next scheduling, which the scheduler may see no reason to start.
+        self.attempts = scheduler.attempts(binding)
+        self.attempt = deciding(self.attempts)
+        self.is_rescheduled = not as_is and needs_scheduling(binding, scheduler.fleet)
+        self.fails = self.is_rescheduled and self.attempt.failure is not None
 
-    tests = sum(reach(affinity) * _requirement_count(affinity) for _, affinity in placement.affinities())
-    weighings = sum(1 + reach(tier) for term in placement.terms for tier in term.tiers)
-    weighings += len(placement.spread_constraints)
-    if tests > _MOST_TESTS or weighings > _MOST_WEIGHINGS:
-        return 0
-    return min(max(_USUAL_WEIGHINGS // weighings, 1), _MOST_OBJECTS)
+    @lazy
+    def result(self) -> Possibilities:
+        """Most rules need only the attempts, so the division waits until it is asked for."""
+        if not self.is_rescheduled:
+            return Possibilities((dict(sorted(self.binding.held.items())),))
+        if self.fails:
+            return Possibilities()
+        ties = tie_orders(self.binding.uid) if self.scheduler.placement.strategy != "Duplicated" else (False,)
+        first, *rest = (self.scheduler.assign(self.attempt, self.binding, descending) for descending in ties)
+        if all(other.replicas == first.replicas for other in rest):
+            return Possibilities((first.replicas,), first.doubt)
+        return Possibilities((first.replicas, rest[0].replicas), first.doubt or UID_TIE)
+
+    @lazy
+    def targets(self) -> list[str]:
+        """The sorted clusters that get the object or, where there is doubt, may get it."""
+        return sorted({name for assignment in self.result.assignments for name in assignment})
 
 
-def _requirement_count(affinity: Affinity) -> int:
-    labels, fields = affinity.label_selector, affinity.field_selector
-    return 2 + (len(labels.requirements) if labels else 0) + (len(fields.match_expressions) if fields else 0)
+class Withheld(NamedTuple):
+    """An object that the policy matches and does not get."""
+
+    selector: int
+    template: Template
+    bid: Bid
+    # The policy that has claimed the object or that wins it. None if that one is not in the state.
+    rival: Bid | None
+
+
+class PolicyForecast:
+    def __init__(self, plane: ControlPlane, policy: Claimant) -> None:
+        self.plane = plane
+        self.policy = policy
+        self.taken: dict[ObjectId, Template] = {}
+        self.withheld: dict[ObjectId, Withheld] = {}
+        # By the index of each selector that matches no known object, a stand-in for what it would match.
+        self.unmatched: dict[int, Template] = {}
+        self._is_partial = False
+        try:
+            self._select()
+        except OverBudgetError:
+            self._is_partial = True
+
+    @lazy
+    def objects(self) -> list[ObjectForecast]:
+        """Workloads come first, then the other objects, and then the stand-ins."""
+        taken = sorted(self.taken.values(), key=lambda each: (each.demand == NO_DEMAND, each.id))
+        forecasts: list[ObjectForecast] = []
+        try:
+            for template in (*taken, *self.unmatched.values()):
+                if forecasts:
+                    self._keep_within_share()
+                forecasts.append(self.of(template, self.policy))
+        except OverBudgetError:
+            pass
+        return forecasts
+
+    @property
+    def gaps(self) -> Iterator[Unchecked]:
+        """What was left out to keep the review short."""
+        if self._is_partial:
+            yield Unchecked("the resource selectors would take too long at admission")
+        left_out = len(self.taken) + len(self.unmatched) - len(self.objects)
+        if left_out:
+            yield Unchecked(f"predicting {counted(left_out, 'more object')} would take too long at admission")
+
+    @property
+    def is_complete(self) -> bool:
+        return next(self.gaps, None) is None
+
+    def of(self, template: Template, policy: Claimant) -> ObjectForecast:
+        """Once that policy has refreshed the object's binding."""
+        binding = refreshed(self.plane.binding(template.id), template, policy.key, policy.spec)
+        self.plane.budget.spend(600 + 4 * len(binding.held))
+        return ObjectForecast(self.plane.scheduler(policy.spec.placement), template, binding)
+
+    def _keep_within_share(self) -> None:
+        budget = self.plane.budget
+        if budget.spent > budget.limit * _SHARE_OF_BUDGET:
+            raise OverBudgetError
+
+    def _select(self) -> None:
+        plane, policy = self.plane, self.policy
+        for index, selector in enumerate(policy.spec.resource_selectors):
+            self._keep_within_share()
+            plane.budget.spend(5 * matching_cost(selector.label_selector))
+            # Other rules report a selector that is broken in itself, or that can never claim.
+            if not is_usable(selector, policy.key[0]) or never_claims(selector):
+                continue
+            templates = plane.selected_by(selector)
+            if not templates:
+                identity = ObjectId(selector.group, selector.kind, selector.namespace, selector.name)
+                self.unmatched[index] = unseen(identity, selector.api_version)
+            for template in templates:
+                self._keep_within_share()
+                self._sort(index, template)
+        # An object whose labels are not known is taken to match as long as the policy has a label selector for it.
+        for binding in plane.bindings.claimed_by(policy.key):
+            plane.budget.spend(40)
+            if binding.subject not in self.taken and policy.selectors.by_labels(binding.template):
+                known = plane.template(binding.subject)
+                if known and known.labels is None:
+                    self.taken[known.id] = known
+
+    def _sort(self, index: int, template: Template) -> None:
+        """Decide whether the policy gets an object that it matches."""
+        if template.id in self.taken or template.id in self.withheld:
+            return
+        plane, policy = self.plane, self.policy
+        plane.budget.spend(20)
+        if template.claim == policy.key:
+            self.taken[template.id] = template
+            return
+        bid = plane.bid(policy, template)
+        if template.claim is None:
+            rival: Bid | None = plane.bids(template)[0]
+            gets_it = rival is not None and rival.policy is policy
+        else:
+            holder = plane.policy(template.claim)
+            rival = plane.bid(holder, template) if holder else None
+            gets_it = holder is not None and bid.preempts(holder) and plane.settings.is_on(PREEMPTION)
+        if gets_it:
+            self.taken[template.id] = template
+        else:
+            self.withheld[template.id] = Withheld(index, template, bid, rival)
+
+
+def never_claims(selector: ResourceSelector) -> bool:
+    """For a selector that has its policy's namespace filled in."""
+    group, kind = selector.group, selector.kind
+    misplaced = bool(selector.namespace) and is_cluster_scoped(group, kind)
+    return misplaced or is_skipped_kind(group, kind) or is_skipped_namespace(selector.namespace)

@@ -6,6 +6,7 @@ clusters, which is far cheaper than a call for each, and words a reason only whe
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from policies.engine.text import listed, quoted
@@ -32,7 +33,7 @@ class Reason(NamedTuple):
 Cluster = TypeVar("Cluster")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Filter(Generic[Cluster]):
     # The clusters that pass, in the order given.
     keep: Callable[[Sequence[Cluster]], list[Cluster]]
@@ -83,15 +84,22 @@ def label_filter(requirement: Requirement) -> Filter[Labelled]:
     key = requirement.key
 
     def keep(clusters: Sequence[Labelled]) -> list[Labelled]:
-        # A fleet has few distinct values for one key, so the matcher is asked once for each value.
-        observed = [cluster.labels.get(key) for cluster in clusters]
-        accepted = {value for value in set(observed) if requirement.matches({} if value is None else {key: value})}
-        return [cluster for cluster, value in zip(clusters, observed, strict=True) if value in accepted]
+        return meeting(requirement, clusters, [cluster.labels.get(key) for cluster in clusters])
 
     def why_not(cluster: Labelled) -> Reason:
         return Reason(f"label {mismatch(requirement, cluster.labels.get(key))}", AFFINITY_MISMATCH)
 
     return Filter(keep, why_not)
+
+
+def meeting(requirement: Requirement, clusters: Sequence[Cluster], observed: Sequence[str | None]) -> list[Cluster]:
+    """The clusters whose observed value meets the requirement. None stands for a value that is not set."""
+    # A fleet has few distinct values for one key, so the matcher is asked once for each value.
+    distinct = set(observed)
+    accepted = {value for value in distinct if requirement.matches({} if value is None else {requirement.key: value})}
+    if accepted == distinct:
+        return list(clusters)
+    return list(compress(clusters, map(accepted.__contains__, observed)))
 
 
 def mismatch(requirement: Requirement, observed: str | None) -> str:

@@ -21,7 +21,7 @@ _grammar = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+)|([KMG
 
 
 def parse(value: QuantityText) -> int | None:
-    """The value in billionths, or None if it is no quantity."""
+    """The value in billionths, or None if it is not a valid quantity."""
     text = value if isinstance(value, str) else repr(value)
     return _parse(text) if 0 < len(text) <= LONGEST_TEXT else None
 
@@ -33,7 +33,7 @@ def fault(value: QuantityText) -> str:
         return f"is longer than the {LONGEST_TEXT} characters that usher reads of a quantity"
     if (match := _grammar(text)) and abs(int(match[4] or 0)) > LARGEST_EXPONENT:
         return f"has an exponent beyond {LARGEST_EXPONENT}, the largest that usher reads"
-    return "is no Kubernetes quantity (such as 4, 500m or 8Gi)"
+    return "is not a valid quantity (such as 4, 500m or 8Gi)"
 
 
 def has_number(text: str) -> bool:

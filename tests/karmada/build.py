@@ -1,7 +1,12 @@
 """Small Karmada objects for tests."""
 
+import json
+
+import pytest
+
+from policies.engine.manifest import Manifest
 from policies.karmada import FAMILY
-from tests import support
+from tests import changes, support
 
 ENGINE = support.engine_with(families=[FAMILY])
 
@@ -11,15 +16,39 @@ AGGREGATED = {"replicaDivisionPreference": "Aggregated"}
 MAX = "9223372036854775807"
 
 
-def judge(document, state=(), **options):
-    return support.judge(document, state, engine=ENGINE, **options)
+def judge(document, state=(), engine=ENGINE, **options):
+    return support.judge(document, state, engine=engine, **options)
 
 
-def policy(spec=None, kind="PropagationPolicy", labels=None, **placement):
+def admit(document, state=(), old=None, engine=ENGINE, **options):
+    """As the server judges it: with only the watched kinds, and within the budget."""
+    cached = engine.new_state(watched_only=True)
+    for each in [*state, *([old] if old else [])]:
+        Manifest(each, engine).store(cached)
+    cached.complete.update(cached.tables)
+    decision = engine.validate(support.request_for(document, old, engine=engine), cached, **options)
+    assert not decision.crashes
+    return decision
+
+
+def table(names, cases):
+    """Parametrize a test by a mapping from each case's name to its values."""
+    return pytest.mark.parametrize(names, cases.values(), ids=cases)
+
+
+def engine_with(**settings):
+    return support.engine_with({"families": {"karmada": settings}}, [FAMILY])
+
+
+def plan(state=(), apply=(), delete=(), engine=ENGINE, **options):
+    return changes.plan_of(state, apply, delete, engine=engine, **options)
+
+
+def policy(spec=None, kind="PropagationPolicy", labels=None, name="web", **placement):
     return {
         "apiVersion": "policy.karmada.io/v1alpha1",
         "kind": kind,
-        "metadata": {"name": "web", "namespace": "default", "labels": labels or {}},
+        "metadata": {"name": name, "namespace": "default", "labels": labels or {}},
         "spec": {"resourceSelectors": [WEB], "placement": placement, **(spec or {})},
     }
 
@@ -73,8 +102,9 @@ def cluster(name="a", cpu=100, labels=None, summary=None, **spec):
         "spec": {"syncMode": "Pull", **spec},
         "status": {
             "apiEnablements": [
-                {"groupVersion": "apps/v1", "resources": [{"kind": "Deployment"}]},
-                {"groupVersion": "v1", "resources": [{"kind": "Service"}]},
+                {"groupVersion": "apps/v1", "resources": [{"kind": "Deployment"}, {"kind": "DaemonSet"}]},
+                {"groupVersion": "batch/v1", "resources": [{"kind": "Job"}]},
+                {"groupVersion": "v1", "resources": [{"kind": "Service"}, {"kind": "ConfigMap"}]},
             ],
             "resourceSummary": {"allocatable": {"cpu": cpu, "pods": "1G"}, **(summary or {})},
         },
@@ -111,6 +141,44 @@ def binding(held, name="web-deployment", status=None, **spec):
         "metadata": {"name": name, "namespace": "default"},
         "spec": {"clusters": [{"name": where, "replicas": count} for where, count in held.items()], **spec},
         "status": status or {},
+    }
+
+
+def config_map(name="settings", **metadata):
+    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, "namespace": "default", **metadata}}
+
+
+def running(holder, held, template=None, term="", **spec):
+    """A stored object that a policy has claimed, and its binding after a successful scheduling."""
+    template = template or deployment(max(held.values()) if _duplicates(holder) else sum(held.values()))
+    metadata, placement = template["metadata"], holder["spec"]["placement"]
+    claim = {f"{holder['kind'].lower()}.karmada.io/name": holder["metadata"]["name"]}
+    resource = {key: template[key] for key in ("apiVersion", "kind")} | {
+        "namespace": "default",
+        "name": metadata["name"],
+    }
+    if template["kind"] == "Deployment":
+        spec |= {"replicas": template["spec"]["replicas"], "replicaRequirements": {"resourceRequest": {"cpu": 1}}}
+    spec["propagateDeps"] = holder["spec"].get("propagateDeps", False)
+    name, status = f"{metadata['name']}-{template['kind'].lower()}", {"schedulerObservingAffinityName": term}
+    bound = binding(held, name, status, resource=resource, placement=placement, **spec)
+    bound["metadata"]["annotations"] = claim | {"policy.karmada.io/applied-placement": json.dumps(placement)}
+    return [template | {"metadata": metadata | {"uid": "a", "annotations": claim}}, bound]
+
+
+def _duplicates(holder):
+    return holder["spec"]["placement"].get("replicaScheduling") is None
+
+
+def override(*rules, kind="OverridePolicy", name="web", selectors=(WEB,), **spec):
+    """Each rule is its overriders, or a pair of a target and its overriders."""
+    pairs = [rule if isinstance(rule, tuple) else (None, rule) for rule in rules]
+    written = [{"targetCluster": target, "overriders": overriders} for target, overriders in pairs]
+    return {
+        "apiVersion": "policy.karmada.io/v1alpha1",
+        "kind": kind,
+        "metadata": {"name": name, "namespace": "default"},
+        "spec": {"resourceSelectors": list(selectors), "overrideRules": written, **spec},
     }
 
 

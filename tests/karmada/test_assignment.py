@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from policies.engine.budget import ADMISSION_STEPS, Budget
+from policies.karmada.model.regions import Region, Wanted, choose
 from tests.karmada.build import (
     AGGREGATED,
     DYNAMIC,
@@ -39,6 +41,7 @@ def assignment(state, replicas, scheduling=None, uid="", **placement):
         (20, (6, 4, 10), (6, 4, 10)),
         (21, (0, 0, 0), (0, 0, 0)),
     ],
+    ids=["1 replica", "3 replicas", "7 replicas", "12 replicas", "all that fit", "one too many"],
 )
 def test_divisions_observed_upstream(replicas, dynamic, aggregated):
     for scheduling, shares in ((DYNAMIC, dynamic), (AGGREGATED, aggregated)):
@@ -55,17 +58,20 @@ def test_divisions_observed_upstream(replicas, dynamic, aggregated):
         (static({"targetCluster": {}, "weight": 1}, a=4), {"a": 20, "b": 5, "c": 5}),
         (static(x=5), {"a": 10, "b": 10, "c": 10}),
     ],
+    ids=["duplicated", "equal weights", "static weights", "the largest weight counts", "no weight matches"],
 )
 def test_strategies_that_ignore_capacity(scheduling, expected):
     assert assignment(GUIDE, 30, scheduling) == expected
 
 
-@pytest.mark.parametrize(("uid", "expected"), [("a", {"a": 1}), ("b", {"c": 1}), ("", UNKNOWN)])
+@pytest.mark.parametrize(
+    ("uid", "expected"), [("a", {"a": 1}), ("b", {"c": 1}), ("", UNKNOWN)], ids=["even hash", "odd hash", "no UID"]
+)
 def test_the_uid_breaks_the_last_tie(uid, expected):
     assert assignment(GUIDE, 1, {}, uid) == expected
 
 
-@pytest.mark.parametrize(("count", "expected"), [(12, {"c00": 3}), (13, UNKNOWN)])
+@pytest.mark.parametrize(("count", "expected"), [(12, {"c00": 3}), (13, UNKNOWN)], ids=["12 clusters", "13 clusters"])
 def test_equal_clusters_keep_their_order_only_in_a_small_fleet(count, expected):
     assert assignment([cluster(f"c{i:02}", 5) for i in range(count)], 3, AGGREGATED) == expected
 
@@ -88,6 +94,18 @@ def rescheduled(at):
         (binding({"b": 5}, **rescheduled("soon")), 5, AGGREGATED, {"b": 5}),
         (binding({}, gracefulEvictionTasks=[{"fromCluster": "c"}]), 5, AGGREGATED, {"a": 5}),
     ],
+    ids=[
+        "unchanged",
+        "dynamic grows",
+        "aggregated grows",
+        "dynamic shrinks",
+        "aggregated shrinks",
+        "its cluster is gone",
+        "rebalanced",
+        "rebalanced earlier",
+        "unreadable time",
+        "evicted",
+    ],
 )
 def test_with_a_binding(bound, replicas, scheduling, expected):
     assert assignment([*GUIDE, bound], replicas, scheduling) == expected
@@ -99,7 +117,9 @@ def test_terms_are_tried_from_the_one_in_the_binding():
 
 
 @pytest.mark.parametrize(
-    ("replicas", "expected"), [(3, {"b": 3}), (9, {"a": 5, "b": 4}), (11, {"a": 6, "b": 4, "c": 1}), (21, {})]
+    ("replicas", "expected"),
+    [(3, {"b": 3}), (9, {"a": 5, "b": 4}), (11, {"a": 6, "b": 4, "c": 1}), (21, {})],
+    ids=["the term", "one group", "two groups", "too many"],
 )
 def test_overflow_fills_one_tier_after_another(replicas, expected):
     terms = [term("own", "b", overflowAffinities=[term("near", "a", "b"), term("far", "c")])]
@@ -124,6 +144,17 @@ def test_without_replicas_only_an_undemanding_deployment_is_placed():
         ({}, 3, {}, by("cluster", 1, 1), {"a": 1, "b": 1, "c": 1}),
         ({}, 11, {"weightPreference": {}}, by("cluster", 1, 1), {}),
     ],
+    ids=[
+        "the roomiest",
+        "held first",
+        "held has room",
+        "held gives way",
+        "both are needed",
+        "too little room",
+        "too few clusters",
+        "ignored by weights",
+        "not ignored by an empty preference",
+    ],
 )
 def test_spread_by_cluster(held, replicas, scheduling, constraint, expected):
     assert assignment([*GUIDE, binding(held)], replicas, scheduling, spreadConstraints=[constraint]) == expected
@@ -143,17 +174,27 @@ REGIONS = [
         ((2, 2), (1, 0), {"b": 1, "c": 1}),
         ((2, 2), (1, 3), {"a": 1, "b": 1, "c": 1}),
         ((1, 2), (3, 3), {"a": 1, "b": 1, "c": 1}),
-        ((1, 1), (1, 1), UNKNOWN),
+        ((1, 1), (1, 1), {"c": 1}),
         ((1, 1), (3, 3), {}),
         ((3, 3), (1, 3), {}),
+    ],
+    ids=[
+        "one a region",
+        "more clusters",
+        "every region is needed",
+        "the best region",
+        "too few clusters",
+        "too few regions",
     ],
 )
 def test_spread_by_region(regions, clusters, expected):
     assert assignment(REGIONS, 1, spreadConstraints=[by("region", *regions), by("cluster", *clusters)]) == expected
 
 
-@pytest.mark.parametrize(("replicas", "expected"), [(4, ["a", "b", "c"]), (5, UNKNOWN), (11, ["e"])])
-def test_no_term_is_named_while_the_choice_of_regions_may_defeat_it(replicas, expected):
+@pytest.mark.parametrize(
+    ("replicas", "expected"), [(5, ["a", "b", "c"]), (11, ["e"])], ids=["first term", "second term"]
+)
+def test_a_term_fails_if_the_chosen_regions_lack_room(replicas, expected):
     document = policy(
         replicaScheduling=DYNAMIC,
         spreadConstraints=[by("region", 1, 1), by("cluster", 1, 1)],
@@ -163,20 +204,44 @@ def test_no_term_is_named_while_the_choice_of_regions_may_defeat_it(replicas, ex
     assert judge(document, state).facts.get("clusters") == expected
 
 
-@given(
-    st.lists(st.lists(st.integers(0, 9), min_size=1, max_size=3), min_size=2, max_size=4),
-    st.integers(1, 2),
-    st.integers(0, 4),
-)
-def test_room_is_not_doubted_if_some_choice_of_regions_has_it(regions, count, most):
-    def room(chosen):
-        ranked = [sorted(region, reverse=True) for region in chosen]
-        others = sorted((each for region in ranked for each in region[1:]), reverse=True)
-        return sum(region[0] for region in ranked) + sum(others[: max(most - count, 0)])
+def test_room_never_adds_a_region():
+    state = [cluster("a", 6, region="east"), cluster("b", 6, region="west")]
+    assert assignment(state, 10, DYNAMIC, spreadConstraints=[by("region", 1, 2), by("cluster", 1, 2)]) == {}
 
-    state = [cluster(f"c{i}{j}", cpu, region=f"r{i}") for i, cpus in enumerate(regions) for j, cpu in enumerate(cpus)]
-    document = policy(replicaScheduling=DYNAMIC, spreadConstraints=[by("region", count, count), by("cluster", 1, most)])
-    assert judge(document, [*state, deployment(max(map(room, combinations(regions, count))))]).findings == ()
+
+def listing_every_set(regions, wanted):
+    """The choice as Karmada makes it."""
+
+    def sufficient(chosen):
+        clusters = sum(len(region.clusters) for region in chosen)
+        return wanted.least_regions <= len(chosen) <= wanted.most_regions and clusters >= wanted.least_clusters
+
+    def rank(chosen):
+        clusters = sum(len(region.clusters) for region in chosen)
+        return -sum(region.score for region in chosen), -clusters, [line.index(region) for region in chosen]
+
+    line = sorted(regions, key=lambda region: (len(region.clusters), -region.score, region.name))
+    sets = [chosen for size in range(1, len(line) + 1) for chosen in combinations(line, size)]
+    candidates = [chosen for chosen in sets if sufficient(chosen) and not sufficient(chosen[:-1])]
+    best = sorted(min(candidates, key=rank, default=()), key=lambda region: (-region.score, region.name))
+    return next((best[:count] for count in range(len(best) + 1) if sufficient(best[:count])), [])
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 4), st.integers(0, 3)), max_size=7),
+    st.integers(1, 3),
+    st.integers(0, 3),
+    st.integers(1, 9),
+)
+def test_regions_are_chosen_as_if_every_set_were_listed(shapes, least, spare, clusters):
+    regions = [Region(f"r{i}", ["cluster"] * size, score) for i, (size, score) in enumerate(shapes)]
+    wanted = Wanted(least, least + spare, clusters)
+    assert choose(regions, wanted, Budget()) == listing_every_set(regions, wanted)
+
+
+def test_many_regions_fit_the_budget_of_admission():
+    regions = [Region(f"r{i}", ["cluster"] * (1 + i % 5), i) for i in range(60)]
+    assert len(choose(regions, Wanted(20, 30, 25), Budget(ADMISSION_STEPS))) == 20
 
 
 TAINTED = [cluster("a", taints=[{"key": "team", "value": "ml", "effect": "NoExecute"}])]
@@ -193,6 +258,16 @@ TAINTED = [cluster("a", taints=[{"key": "team", "value": "ml", "effect": "NoExec
         ({"key": "other", "operator": "Exists"}, False),
         ({"operator": "Exists", "effect": "NoSchedule"}, False),
         ({"key": "team", "operator": "Gt", "value": "ml"}, False),
+    ],
+    ids=[
+        "any taint",
+        "any value",
+        "exact",
+        "any key",
+        "another value",
+        "another key",
+        "another effect",
+        "unknown operator",
     ],
 )
 def test_tolerations(toleration, tolerated):
@@ -211,6 +286,17 @@ def test_tolerations(toleration, tolerated):
         (fields("zone", "NotIn", "z2"), "bc"),
         (fields("zone", "NotIn"), "abc"),
         (named("a", "B", "c", exclude=["c"]), "a"),
+    ],
+    ids=[
+        "empty",
+        "provider In",
+        "empty value",
+        "provider NotIn",
+        "no values",
+        "zone In",
+        "zone NotIn",
+        "zone without values",
+        "names and exclude",
     ],
 )
 def test_affinities(affinity, expected):

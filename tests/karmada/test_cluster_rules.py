@@ -43,6 +43,26 @@ LOW, HIGH = models(cpu=[0, 1], memory=[0, "1Gi"])
         (models(cpu=[0, 1], memory=[0, 1], storage=[0, 1]), ["warn model-unknown-resource"]),
         (models(cpu=[0, 1], memory=[0, 1], pods=[0, 1], **{"hugepages-2Mi": [0, 1]}), []),
     ],
+    ids=[
+        "stock",
+        "reversed",
+        "a part",
+        "negative grade",
+        "fractional grade",
+        "unreadable bound",
+        "duplicate grade",
+        "ranges reordered",
+        "ranges missing",
+        "empty range",
+        "first minimum",
+        "gap",
+        "no ranges",
+        "duplicate resource",
+        "one grade",
+        "no cpu",
+        "storage",
+        "pods and huge pages",
+    ],
 )
 def test_models(resource_models, expected):
     assert model_rules(resource_models) == expected
@@ -89,6 +109,29 @@ TAINT = {"key": "a", "effect": "NoSchedule"}
         (cluster(taints=[TAINT | {"value": "a b"}]), "cluster-taint spec.taints[0].value"),
         (cluster(taints=[TAINT | {"effect": "PreferNoSchedule"}]), "cluster-taint spec.taints[0].effect"),
     ],
+    ids=[
+        "longest name",
+        "name too long",
+        "name with a dot",
+        "no syncMode",
+        "half a reference",
+        "valid URLs",
+        "no scheme",
+        "user",
+        "query",
+        "fragment",
+        "bad port",
+        "bad host",
+        "proxy scheme",
+        "valid location",
+        "bad zone",
+        "zone and zones",
+        "two effects",
+        "taint twice",
+        "taint key",
+        "taint value",
+        "taint effect",
+    ],
 )
 def test_other_fields(document, expected):
     assert findings(judge(document)) == ([f"deny {expected}"] if expected else [])
@@ -100,7 +143,9 @@ def test_a_password_in_a_url_is_not_repeated():
 
 
 @pytest.mark.parametrize(
-    ("operation", "origin", "grades"), [("CREATE", "check", 9), ("UPDATE", "check", 0), ("CREATE", "audit", 0)]
+    ("operation", "origin", "grades"),
+    [("CREATE", "check", 9), ("UPDATE", "check", 0), ("CREATE", "audit", 0)],
+    ids=["created", "updated", "audited"],
 )
 def test_only_a_new_cluster_gets_the_default_models(operation, origin, grades):
     (review,) = reviews_of(request_for(cluster(), None, operation, ENGINE, origin), ENGINE.new_state(), ENGINE)

@@ -1,12 +1,16 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from policies.engine import Grid
+from policies.engine.budget import Budget
+from policies.engine.change import Change
+from policies.engine.manifest import Manifest
+from policies.karmada.predictor import BindingPredictor
 from tests.karmada.build import (
     AGGREGATED,
     DYNAMIC,
-    WEB,
+    ENGINE,
+    admit,
     binding,
     by,
     cluster,
@@ -16,64 +20,145 @@ from tests.karmada.build import (
     graded,
     judge,
     named,
+    override,
     policy,
+    running,
     static,
+    table,
     term,
 )
+from tests.support import NOW, state_with
 
 GUIDE = fleet(a=6, b=4, c=10)
 REGIONS = [cluster("a", region="east"), cluster("b", region="west")]
 ONE_REGION = [by("region", 1, 1), by("cluster", 1, 1)]
-SERVICE = {"apiVersion": "v1", "kind": "Service"}
 
 
-@pytest.mark.parametrize(
-    ("document", "state", "expected"),
-    [
-        (policy(replicaScheduling=AGGREGATED), [*GUIDE, deployment(12)], "2 of 3 clusters: a=5, c=7"),
-        (
+@table(
+    "document, state, expected",
+    {
+        "divided": (
+            policy(replicaScheduling=AGGREGATED),
+            [*GUIDE, deployment(12)],
+            "Deployment default/web: 2 of 3 clusters: a=5, c=7",
+        ),
+        "no room": (
             policy(replicaScheduling=DYNAMIC),
             [*GUIDE, deployment(21)],
-            "0 of 3 clusters; there is room for 20 of 21 replicas",
+            "Deployment default/web: 0 of 3 clusters; scheduling fails: there is room for 20 of 21 replicas",
         ),
-        (policy(clusterAffinity=named("a", "b")), GUIDE, "2 of 3 clusters: a, b"),
-        (policy({"resourceSelectors": [SERVICE, WEB]}), [cluster(), deployment()], "1 of 1 cluster: a=1"),
-        (
+        "nothing selected yet": (policy(clusterAffinity=named("a", "b")), GUIDE, "2 of 3 clusters: a, b"),
+        "nothing selected yet, under spread": (
+            policy(spreadConstraints=ONE_REGION),
+            REGIONS,
+            "among 2 of 2 clusters: a, b",
+        ),
+        "an open tie": (
             policy(replicaScheduling=static(a=1, b=1)),
             [*GUIDE, deployment(3)],
-            "2 of 3 clusters: a=1..2, b=1..2; a tie falls by the Deployment's UID and cannot be predicted",
+            "Deployment default/web: 2 of 3 clusters: a=2, b=1; "
+            "uncertain: a tie falls by the object's UID, which a manifest lacks",
         ),
-        (
-            policy(spreadConstraints=ONE_REGION),
-            [*REGIONS, deployment()],
-            "among 2 of 2 clusters: a, b; which regions score best cannot be predicted",
-        ),
-        (
-            policy({"resourceSelectors": [WEB | {"name": ""}]}),
-            [cluster(), deployment(), deployment(2, name="api")],
-            "Deployment default/api on 1 of 1 cluster: a=2; Deployment default/web on 1 of 1 cluster: a=1",
-        ),
-        (
+        "claimed by another": (
             policy(),
             [cluster(), deployment(annotations={"clusterpropagationpolicy.karmada.io/name": "web"})],
-            'Deployment default/web stays with the policy "web"',
+            "Deployment default/web is claimed by ClusterPropagationPolicy web",
         ),
-        (policy({"schedulerName": "other"}), GUIDE, 'the scheduler "other" decides, which cannot be predicted'),
-    ],
+        "another scheduler": (
+            policy({"schedulerName": "other"}),
+            [*GUIDE, deployment()],
+            'the scheduler "other" decides, which cannot be predicted',
+        ),
+    },
 )
 def test_preview(document, state, expected):
     assert judge(document, state).preview == expected
 
 
-@pytest.mark.parametrize(("bound", "change"), [([], "; gains c; loses a"), ([binding({"b": 1})], "; gains c")])
-def test_the_preview_of_an_update_names_what_moves(bound, change):
-    old, new = policy(clusterAffinity=named("a", "b")), policy(clusterAffinity=named("b", "c"))
-    assert judge(new, [*GUIDE, deployment(), *bound], old=old).preview == f"2 of 3 clusters: b=1, c=1{change}"
+OLD, NEW = policy(clusterAffinity=named("a", "b")), policy(clusterAffinity=named("b", "c"))
 
 
-def test_an_uncertain_move_is_not_stated_as_certain():
-    decision = judge(policy(spreadConstraints=ONE_REGION), [*REGIONS, deployment(), binding({"a": 1})], old=policy())
-    assert decision.preview.endswith("; may gain b")
+@table(
+    "stored, change",
+    {
+        "against the old placement": ([deployment()], "gains c; loses a"),
+        "against the binding": (running(OLD, {"b": 1}), "gains c"),
+    },
+)
+def test_the_preview_of_an_update_names_what_moves(stored, change):
+    preview = judge(NEW, [*GUIDE, *stored], old=OLD).preview
+    assert preview == f"Deployment default/web: 2 of 3 clusters: b=1, c=1; {change}"
+
+
+SECRETS = ("staging", "team=ml", "room for 7", "ephemeral-storage", "1 region")
+GUARDED = [
+    cluster("a", 7, labels={"env": "staging"}, region="east"),
+    cluster("b", taints=[{"key": "team", "value": "ml", "effect": "NoSchedule"}]),
+]
+
+
+@table(
+    "placement, state",
+    {
+        "a label": ({"clusterAffinity": {"labelSelector": {"matchLabels": {"env": "x"}}}}, [*GUARDED, deployment()]),
+        "a taint": ({"clusterAffinity": named("b")}, [*GUARDED, deployment()]),
+        "the fleet's room": ({"replicaScheduling": DYNAMIC}, [*GUARDED, deployment(9)]),
+        "a cluster's room": ({}, [*GUARDED, deployment(9)]),
+        "the regions": ({"spreadConstraints": [by("region", 2, 2), by("cluster", 1, 2)]}, [*GUARDED, deployment()]),
+        "the models": (
+            {"replicaScheduling": DYNAMIC},
+            [graded("a", {5: 1}), deployment(requests={"ephemeral-storage": 1})],
+        ),
+    },
+)
+def test_only_a_cluster_wide_policy_is_told_the_details_of_clusters(placement, state):
+    def told(kind):
+        decision = admit(policy(kind=kind, **placement), state, details=("preview",))
+        assert decision.findings
+        text = " ".join([decision.preview, *map(str, decision.findings)])
+        return [secret for secret in SECRETS if secret in text]
+
+    assert told("ClusterPropagationPolicy")
+    assert not told("PropagationPolicy")
+
+
+def explained(state, kind, name):
+    identity = next(
+        each.identity for each in (Manifest(d, ENGINE) for d in state) if each.identity[1::2] == (kind, name)
+    )
+    predictor = BindingPredictor(Change([], state_with(state, ENGINE), ENGINE.config, NOW, Budget()))
+    return list(predictor.current(identity)), list(predictor.explain(identity))
+
+
+def test_a_cluster_lists_what_runs_on_it():
+    state = [*GUIDE, OLD, *running(OLD, {"a": 2, "b": 2})]
+    ((prediction,), _), (elsewhere, _) = explained(state, "Cluster", "a"), explained(state, "Cluster", "c")
+    assert (prediction.subject.name, prediction.amounts, elsewhere) == ("web", {"a": 2, "b": 2}, [])
+
+
+def test_a_workload_says_why_it_runs_nowhere_else():
+    holder = policy(clusterAffinity={"exclude": ["c"]}, replicaScheduling={})
+    (prediction,), blocks = explained([*GUIDE, holder, *running(holder, {"a": 2})], "Deployment", "web")
+    assert prediction.excluded == {
+        "b": "it passes the filters, but the scheduler has had no reason to move anything there",
+        "c": "is in exclude",
+    }
+    assert blocks[0] == "PropagationPolicy default/web holds it."
+
+
+def test_a_workload_shows_how_each_copy_differs_without_its_secrets():
+    pod = {"containers": [{"name": "app", "image": "example.com/app:1"}]}
+    mirror = {"imageOverrider": [{"component": "Registry", "operator": "replace", "value": "mirror.example"}]}
+    env = {"path": "/spec/template/spec/containers/0/env", "operator": "add", "value": [{"value": "hunter2"}]}
+    broken = {"plaintext": [{"path": "/spec/paused", "operator": "remove"}]}
+    overrides = override((named("a"), mirror | {"plaintext": [env]}), (named("b"), broken))
+    _, blocks = explained([*GUIDE, policy(), overrides, deployment(pod=pod)], "Deployment", "web")
+    assert [row[:2] for row in blocks[-1].rows] == [
+        ("a", '/spec/template/spec/containers/0/image is "mirror.example/app:1"'),
+        ("a", "/spec/template/spec/containers/0/env is added"),
+        ("b", "no Work is written: /spec/paused is absent"),
+        ("c", "none"),
+    ]
 
 
 def grids(decision):
@@ -133,9 +218,9 @@ def test_explain_agrees_with_the_facts(placement, room, replicas, holders):
     ]
     state += [deployment(replicas), binding(dict.fromkeys(holders, 2))]
     decision = judge(policy(**placement), state, old=policy())
-    rows, facts = grids(decision)[0], decision.facts
+    rows, facts = sorted(grids(decision)[0]), decision.facts
     assert all(bool(reason) == (chosen != "yes") for _, chosen, _, _, reason in rows)
-    if "clusters" in facts:
+    if replicas:
         assert [name for name, _, _, fitting, _ in rows if fitting] == facts["clusters"]
     if "assignment" in facts:
         assert {name: int(share) for name, chosen, share, _, _ in rows if chosen == "yes"} == facts["assignment"]

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from policies.karmada.clusters import MEMBERS
-from policies.karmada.workloads import WORKLOADS
+from policies.karmada.tables import DEPLOYMENTS, MEMBERS
 from tests.karmada.build import ENGINE, STOCK_MODELS, cluster, container, deployment, graded, judge, models, policy
 from tests.support import state_with
 
@@ -15,14 +14,20 @@ def room(member, workload):
 
 
 @pytest.mark.parametrize(
-    ("cpu", "memory", "expected"), [(3, "20Gi", [6, 4, 10]), (5, "60Gi", [0, 0, 4]), (3, "60Gi", [0, 0, 4])]
+    ("cpu", "memory", "expected"),
+    [(3, "20Gi", [6, 4, 10]), (5, "60Gi", [0, 0, 4]), (3, "60Gi", [0, 0, 4])],
+    ids=["3 CPUs, 20Gi", "5 CPUs, 60Gi", "3 CPUs, 60Gi"],
 )
 def test_the_guides_graded_examples(cpu, memory, expected):
     workload = deployment(requests={"cpu": cpu, "memory": memory})
     assert [room(graded("a", nodes), workload) for nodes in ({2: 1, 3: 6}, {2: 4, 3: 4}, {6: 1})] == expected
 
 
-@pytest.mark.parametrize(("cpu", "pods", "expected"), [("950m", 11, 6), (2, 11, 4), (2, 110, 0)])
+@pytest.mark.parametrize(
+    ("cpu", "pods", "expected"),
+    [("950m", 11, 6), (2, 11, 4), (2, 110, 0)],
+    ids=["mostly free", "half used", "no pod slot"],
+)
 def test_the_guides_summary_example(cpu, pods, expected):
     summary = {"allocatable": {"cpu": 4, "pods": 110}, "allocated": {"cpu": cpu, "pods": pods}}
     assert room(cluster(summary=summary), deployment(requests={"cpu": "500m"})) == expected
@@ -56,6 +61,26 @@ REQUIRED = {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {
         (cluster(summary={"allocated": {"memory": "much"}, "allocating": []}), deployment(), 100),
         (cluster(summary={"allocatable": {"cpu": "1e300", "pods": "1e300"}}), deployment(), 2**31 - 1),
     ],
+    ids=[
+        "no summary",
+        "no pods",
+        "no requirements",
+        "node selector",
+        "toleration",
+        "node affinity",
+        "unknown grade",
+        "first grade",
+        "above the last grade",
+        "unmodelled",
+        "no nodes",
+        "negative count",
+        "no models",
+        "repeated grades",
+        "overcommitted",
+        "unreadable amount",
+        "another unreadable amount",
+        "huge",
+    ],
 )
 def test_edge_cases(member, workload, expected):
     assert room(member, workload) == expected
@@ -77,10 +102,11 @@ def test_edge_cases(member, workload, expected):
             {"cpu": 3250, "memory": 10},
         ),
     ],
+    ids=["limits stand in", "rounded up", "dropped names", "init containers and overhead"],
 )
 def test_requests_of_a_replica(pod, expected):
-    (workload,) = state_with([deployment(pod=pod)], ENGINE).rows(WORKLOADS).values()
-    assert dict(workload.requests) == expected
+    (workload,) = state_with([deployment(pod=pod)], ENGINE).rows(DEPLOYMENTS).values()
+    assert dict(workload.demand.requests) == expected
 
 
 def test_clusters_share_what_rarely_changes():

@@ -4,13 +4,15 @@ from hypothesis import strategies as st
 
 from policies.engine import Ref
 from policies.engine.manifest import Manifest
-from policies.karmada.workloads import WORKLOADS, WorkloadIndex
+from policies.karmada.tables import DEPLOYMENTS, WorkloadIndex
 from policies.kube.deployments import DEPLOYMENT
 from tests.karmada.build import (
     AGGREGATED,
     DYNAMIC,
     ENGINE,
+    STOCK_MODELS,
     WEB,
+    admit,
     binding,
     by,
     cluster,
@@ -23,6 +25,7 @@ from tests.karmada.build import (
     named,
     policy,
     static,
+    table,
     term,
 )
 
@@ -32,6 +35,10 @@ SERVICE = {"apiVersion": "v1", "kind": "Service", "name": "web"}
 TAINTED = cluster("a", taints=[{"key": "x", "effect": "NoSchedule"}])
 GPU_JOB = deployment(requests={"ephemeral-storage": 1})
 DISK = cluster("b", summary={"allocatable": {"ephemeral-storage": 9, "pods": 9}})
+GRADED_DISK = cluster(
+    summary={"allocatable": {"ephemeral-storage": 2, "pods": 9}, "allocatableModelings": [{"grade": 5, "count": 1}]},
+    resourceModels=STOCK_MODELS,
+)
 CLAIM = "propagationpolicy.karmada.io/name"
 NO_ROOM = "warn no-room spec.placement"
 NO_CLUSTER = "warn no-cluster spec.placement"
@@ -72,7 +79,7 @@ CASES = {
     "reserved namespace": (
         everywhere(WEB | {"namespace": "kube-system"}),
         [*TWO, deployment(namespace="kube-system")],
-        UNMATCHED,
+        "warn never-propagated spec.resourceSelectors[0]",
     ),
     "another kind": (selecting(SERVICE), TWO),
     "all tainted": (policy(), [TAINTED, deployment()], NO_CLUSTER),
@@ -141,6 +148,12 @@ CASES = {
     ),
     "unmodelled, but not eligible": (policy(clusterAffinity=named("b")), [graded("a", {5: 1}), DISK, GPU_JOB]),
     "unmodelled, but running": (policy(replicaScheduling=DYNAMIC), [graded("a", {5: 1}), GPU_JOB, binding({"a": 1})]),
+    "unmodelled under Duplicated": (policy(), [GRADED_DISK, GPU_JOB]),
+    "only the models hide the room": (
+        policy(replicaScheduling=DYNAMIC),
+        [GRADED_DISK, GPU_JOB],
+        "warn unmodelled-resource spec.placement",
+    ),
     "weights miss": (
         policy(replicaScheduling=static(b=1), clusterAffinity=named("a")),
         [*TWO, deployment()],
@@ -156,13 +169,34 @@ def test_policy_against_the_fleet(name):
     assert findings(judge(document, state)) == expected
 
 
+@table(
+    "state, advises_it",
+    {
+        "the other cluster has room": ([*fleet(a=1, b=9), deployment(4)], True),
+        "no cluster has room": ([*fleet(a=1, b=1), deployment(4)], False),
+        "the models lack the resource": ([GRADED_DISK, deployment(4, {"ephemeral-storage": 1})], False),
+    },
+)
+def test_dynamic_weights_are_advised_only_where_they_work(state, advises_it):
+    (finding,) = judge(policy(replicaScheduling={}), state).findings
+    assert ("dynamicWeight" in finding.message) == advises_it
+    assert bool(judge(policy(replicaScheduling=DYNAMIC), state).facts["assignment"]) == advises_it
+
+
+def test_a_misspelt_cluster_gets_the_nearest_name():
+    finding, _ = judge(policy(clusterAffinity=named("Europe")), [cluster("europe"), deployment()]).findings
+    assert 'did you mean "europe"' in finding.message
+
+
 def test_nothing_is_concluded_from_incomplete_state():
     decision = judge(policy(clusterAffinity=named("x")), [*TWO, deployment()], complete=False)
     assert (decision.findings, decision.facts, decision.preview) == ((), {}, "")
 
 
 @pytest.mark.parametrize(
-    ("selectors", "has_facts"), [([WEB, SERVICE], True), ([WEB, WEB], True), ([ANY], False), ([SERVICE], False)]
+    ("selectors", "has_facts"),
+    [([WEB, SERVICE], True), ([WEB, WEB], True), ([ANY], False), ([SERVICE], False)],
+    ids=["with a Service", "named twice", "two Deployments", "none"],
 )
 def test_facts_are_for_one_deployment(selectors, has_facts):
     assert bool(judge(selecting(*selectors), [*TWO, deployment(), deployment(name="x")]).facts) == has_facts
@@ -177,17 +211,17 @@ def test_a_malformed_cluster_leaves_the_others_alone():
 @pytest.mark.parametrize(
     ("document", "state"),
     [
-        (selecting(ANY), [*TWO, *(deployment(name=f"d{i}") for i in range(101))]),
+        (selecting(ANY), [*TWO, *(deployment(name=f"d{i}") for i in range(1500))]),
         (selecting(*[ANY] * 3100), [*TWO, *(deployment(name=f"d{i}") for i in range(100))]),
         (
-            policy(clusterAffinities=[term(f"t{i}") for i in range(600)]),
-            [deployment(), *(cluster(f"c{i}") for i in range(100))],
+            policy(replicaScheduling=DYNAMIC, clusterAffinities=[term(f"t{i}") for i in range(2000)]),
+            [deployment(), *(cluster(f"c{i}", 0) for i in range(100))],
         ),
     ],
     ids=["many objects", "many selectors", "many terms"],
 )
-def test_work_that_is_left_out_is_listed_as_unchecked(document, state):
-    decision = judge(document, state)
+def test_work_that_admission_leaves_out_is_listed_as_unchecked(document, state):
+    decision = admit(document, state, details=("facts",))
     assert "karmada.no-room" in dict(decision.unchecked)
     assert (decision.findings, decision.facts) == ((), {})
 
@@ -204,8 +238,8 @@ def test_the_index_finds_what_a_scan_finds(history, namespace, name, wanted):
         state.put(Ref(DEPLOYMENT, (where, called)), None if written is None else text)
 
     def matching(rows):
-        found = [row for row in rows if namespace in ("", row.key[0]) and name in ("", row.key[1])]
-        return {row.key: row for row in found if wanted.items() <= row.labels.items()}
+        found = [row for row in rows if namespace in ("", row.id.key[0]) and name in ("", row.id.key[1])]
+        return {row.id.key: row for row in found if wanted.items() <= row.labels.items()}
 
-    candidates = state.index(WorkloadIndex).candidates(namespace, name, wanted)
-    assert matching(candidates) == matching(state.rows(WORKLOADS).values())
+    candidates = state.index(WorkloadIndex).candidates("Deployment", namespace, name, wanted)
+    assert matching(candidates) == matching(state.rows(DEPLOYMENTS).values())

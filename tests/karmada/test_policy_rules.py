@@ -13,6 +13,7 @@ from tests.karmada.build import (
     named,
     policy,
     static,
+    table,
     term,
 )
 from tests.support import UPSTREAM, documents_in, needs_upstream, request_for
@@ -212,7 +213,8 @@ CASES = {
         policy({"failover": {"cluster": {"purgeMode": "Never"}}}),
         "deny unknown-value spec.failover.cluster.purgeMode",
     ),
-    "former purge mode": (failing_over(purgeMode="Graciously"), f"deny unknown-value {APPLICATION}.purgeMode"),
+    "former purge mode": (failing_over(purgeMode="Graciously"), f"warn former-purge-mode {APPLICATION}.purgeMode"),
+    "unknown purge mode": (failing_over(purgeMode="Soon"), f"deny unknown-value {APPLICATION}.purgeMode"),
     "two group keys": (grouping("a", "b"),),
     "one group key": (grouping("a", "a"), "deny workload-affinity workloadAffinity"),
     "bad group key": (grouping("a", "b c"), "deny workload-affinity workloadAffinity.antiAffinity.groupByLabelKey"),
@@ -287,19 +289,22 @@ def test_an_earlier_release_may_default_to_its_own_purge_mode():
     assert findings(admit(failing_over(purgeMode="Graciously", gracePeriodSeconds=600))) == []
 
 
-@pytest.mark.parametrize(
-    ("scheduling", "operation", "patched"),
-    [
-        ({}, "CREATE", True),
-        ({"replicaSchedulingType": "Divided"}, "CREATE", True),
-        ({}, "UPDATE", False),
-        (None, "CREATE", False),
-        (AGGREGATED, "CREATE", False),
-        ({"replicaSchedulingType": "Duplicated"}, "CREATE", False),
-    ],
+@table(
+    "scheduling, stored, patched",
+    {
+        "empty": ({}, None, True),
+        "divided": ({"replicaSchedulingType": "Divided"}, None, True),
+        "absent": (None, None, False),
+        "written": (AGGREGATED, None, False),
+        "duplicated": ({"replicaSchedulingType": "Duplicated"}, None, False),
+        "an update gets the default again": ({}, {"replicaDivisionPreference": "Weighted"}, True),
+        "an update of a policy without it": ({}, {}, False),
+        "an update that drops another value": ({}, AGGREGATED, False),
+    },
 )
-def test_division_preference_is_filled_on_create(scheduling, operation, patched):
-    request = request_for(policy(replicaScheduling=scheduling), operation=operation, engine=ENGINE)
+def test_the_division_preference_is_filled(scheduling, stored, patched):
+    old = None if stored is None else policy(replicaScheduling=stored)
+    request = request_for(policy(replicaScheduling=scheduling), old, engine=ENGINE)
     added = {"op": "add", "path": "/spec/placement/replicaScheduling/replicaDivisionPreference", "value": "Weighted"}
     assert ENGINE.mutate(request, ENGINE.new_state()).patch == ([added] if patched else [])
 

@@ -50,14 +50,34 @@ UPDATES = [
 ]
 
 
-@pytest.mark.parametrize(("old", "repaired", "worse"), UPDATES)
+@pytest.mark.parametrize(
+    ("old", "repaired", "worse"),
+    UPDATES,
+    ids=[
+        "weight",
+        "preemption",
+        "namespace",
+        "selector",
+        "overflow",
+        "term name",
+        "spread field",
+        "groups",
+        "field selector",
+        "toleration",
+        "taint",
+        "taint twice",
+        "zone",
+        "bound",
+        "grade",
+    ],
+)
 def test_only_another_fault_is_denied(old, repaired, worse):
     assert judge(repaired).denied
     assert not judge(repaired, old=old).denied
     assert judge(worse, old=old).denied
 
 
-@pytest.mark.parametrize(("claimant", "facts"), [("web", True), ("other", False)])
+@pytest.mark.parametrize(("claimant", "facts"), [("web", True), ("other", False)], ids=["its own", "another policy"])
 def test_applying_a_deployment_keeps_its_claim(claimant, facts):
     claimed = deployment(uid="abc", annotations={"propagationpolicy.karmada.io/name": claimant})
     written = [Manifest(each, ENGINE) for each in (policy(), deployment(2))]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from policies.karmada.webster import tie_orders, webster
+from policies.karmada.model.webster import tie_orders, webster
 
 
 def one_at_a_time(total, weights, descending):
@@ -25,6 +25,8 @@ def test_divides_billions():
 
 
 # The published FNV-1a hashes of "a" and "b" are e40c292c and e70c2de5.
-@pytest.mark.parametrize(("uid", "orders"), [("a", (False,)), ("b", (True,)), ("", (False, True))])
+@pytest.mark.parametrize(
+    ("uid", "orders"), [("a", (False,)), ("b", (True,)), ("", (False, True))], ids=["even", "odd", "no UID"]
+)
 def test_an_odd_hash_reverses_the_last_tie(uid, orders):
     assert tie_orders(uid) == orders

@@ -433,7 +433,7 @@ families:
       - apiGroups: [policy.karmada.io]
         apiVersions: [v1alpha1]
         resources: [propagationpolicies]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
       timeoutSeconds: 5
     - webhook: clusterpropagationpolicies.policy.karmada.io.kube-usher
       route: validate
@@ -449,13 +449,57 @@ families:
       - apiGroups: [policy.karmada.io]
         apiVersions: [v1alpha1]
         resources: [clusterpropagationpolicies]
-        operations: [CREATE]
+        operations: [CREATE, UPDATE]
       timeoutSeconds: 5
+    - webhook: overridepolicies.policy.karmada.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [policy.karmada.io]
+        apiVersions: [v1alpha1]
+        resources: [overridepolicies]
+        operations: [CREATE, UPDATE]
+      timeoutSeconds: 5
+    - webhook: clusteroverridepolicies.policy.karmada.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [policy.karmada.io]
+        apiVersions: [v1alpha1]
+        resources: [clusteroverridepolicies]
+        operations: [CREATE, UPDATE]
+      timeoutSeconds: 5
+    - webhook: propagationpolicies.policy.karmada.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [policy.karmada.io]
+        apiVersions: [v1alpha1]
+        resources: [propagationpolicies]
+        operations: [DELETE]
+      timeoutSeconds: 5
+      when: [guard.clustersLost]
+    - webhook: clusterpropagationpolicies.policy.karmada.io.kube-usher
+      route: validate
+      rules:
+      - apiGroups: [policy.karmada.io]
+        apiVersions: [v1alpha1]
+        resources: [clusterpropagationpolicies]
+        operations: [DELETE]
+      timeoutSeconds: 5
+      when: [guard.clustersLost]
     watched:
+    - {resource: clusteroverridepolicies.policy.karmada.io}
+    - {resource: clusterpropagationpolicies.policy.karmada.io}
+    - {resource: clusterresourcebindings.work.karmada.io}
     - {resource: clusters.cluster.karmada.io}
+    - {resource: daemonsets.apps}
     - {resource: deployments.apps}
+    - {resource: jobs.batch}
+    - {resource: overridepolicies.policy.karmada.io}
+    - {resource: priorityclasses.scheduling.k8s.io}
+    - {resource: propagationpolicies.policy.karmada.io}
     - {resource: resourcebindings.work.karmada.io}
-    audited: [clusterpropagationpolicies.policy.karmada.io, clusters.cluster.karmada.io, propagationpolicies.policy.karmada.io]
+    - {resource: statefulsets.apps}
+    audited: [clusteroverridepolicies.policy.karmada.io, clusterpropagationpolicies.policy.karmada.io, clusters.cluster.karmada.io,
+      overridepolicies.policy.karmada.io, propagationpolicies.policy.karmada.io]
 policies:
   named:
     webhook: policy.custom.kube-usher

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import quoted
-from policies.karmada.cluster_review import SERVER, ClusterReview
-from policies.karmada.clusters import TAINT_EFFECTS
+from policies.karmada.review import ClusterReview
+from policies.karmada.views.cluster import TAINT_EFFECTS
 from policies.kube import names
 
 if TYPE_CHECKING:
@@ -13,13 +13,16 @@ if TYPE_CHECKING:
 
 RULES = Rules[ClusterReview]()
 
-# With the prefix of a cluster's own namespace, a longer name would be no DNS label.
+# What checks a Cluster upstream.
+SERVER = "Karmada's API server"
+
+# With the prefix of a cluster's own namespace, a longer name would not be a DNS label.
 _LONGEST_NAME = 48
 
 
 @RULES.deny("karmada.cluster-name", upstream=SERVER)
 def cluster_name(review: ClusterReview) -> Problems:
-    """A Cluster's name is no DNS label of at most 48 characters."""
+    """A Cluster's name is not a DNS label of at most 48 characters."""
     name = review.obj.metadata.name
     if name and (len(name) > _LONGEST_NAME or not names.is_dns_label(name)):
         message = (
@@ -45,7 +48,7 @@ def connection(review: ClusterReview) -> Problems:
         message = "must be a URL with a host and without user, query or fragment; write https://HOST:PORT"
         yield Problem("spec.apiEndpoint", message, ("apiEndpoint", spec.api_endpoint))
     if spec.proxy_url and _parsed(spec.proxy_url).scheme not in ("http", "https", "socks5"):
-        message = "is no URL of a proxy that Karmada can use; start it with http://, https:// or socks5://"
+        message = "is not the URL of a proxy that Karmada can use; start it with http://, https:// or socks5://"
         yield Problem("spec.proxyURL", message, ("proxyURL", spec.proxy_url))
 
 
@@ -69,12 +72,12 @@ def _is_endpoint(url: "SplitResult") -> bool:
 
 @RULES.deny("karmada.cluster-location", upstream=SERVER)
 def location(review: ClusterReview) -> Problems:
-    """A Cluster's provider, region or zone is no label value, or it has both `zone` and `zones`."""
+    """A Cluster's provider, region or zone is not a valid label value, or it has both `zone` and `zones`."""
     spec = review.obj.spec
     fields = [("provider", "", spec.provider), ("region", "", spec.region), ("zone", "", spec.zone)]
     for key, index, value in (*fields, *(("zones", f"[{i}]", zone) for i, zone in enumerate(spec.zones))):
         if not names.is_label_value(value):
-            message = f"{quoted(value)} is no label value, which Karmada refuses; write {names.SEGMENT_FORM}"
+            message = f"{quoted(value)} is not a valid label value, which Karmada refuses; write {names.SEGMENT_FORM}"
             yield Problem(f"spec.{key}{index}", message, value)
     if spec.zone and spec.zones:
         yield Problem("spec.zone", "Karmada refuses zone together with zones; list them all in zones")
@@ -88,14 +91,14 @@ def taints(review: ClusterReview) -> Problems:
         path, identity = f"spec.taints[{i}]", (taint.key, taint.effect)
         if not names.is_qualified_name(taint.key):
             yield Problem(
-                f"{path}.key", f"{quoted(taint.key)} is no label key; write {names.QUALIFIED_FORM}", taint.key
+                f"{path}.key", f"{quoted(taint.key)} is not a valid label key; write {names.QUALIFIED_FORM}", taint.key
             )
         if not names.is_label_value(taint.value):
-            message = f"{quoted(taint.value)} is no label value; write {names.SEGMENT_FORM}"
+            message = f"{quoted(taint.value)} is not a valid label value; write {names.SEGMENT_FORM}"
             yield Problem(f"{path}.value", message, ("value", taint.value))
         if taint.effect not in TAINT_EFFECTS:
             message = (
-                f"{quoted(taint.effect)} is no effect that a Cluster's taint can have; use NoSchedule or NoExecute"
+                f"{quoted(taint.effect)} is not an effect that a Cluster's taint can have; use NoSchedule or NoExecute"
             )
             yield Problem(f"{path}.effect", message, ("effect", taint.effect))
         if identity in seen:

@@ -2,16 +2,16 @@
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import counted, quoted
-from policies.karmada.placement import SPREAD
-from policies.karmada.review import PolicyReview
+from policies.karmada.review import PropagationReview
+from policies.karmada.views.placement import SPREAD
 
-RULES = Rules[PolicyReview]()
+RULES = Rules[PropagationReview]()
 
 _COUNTED_FIELDS = ("cluster", "region")
 
 
 @RULES.deny("karmada.spread-constraint", upstream="webhook")
-def malformed_constraints(review: PolicyReview) -> Problems:
+def malformed_constraints(review: PropagationReview) -> Problems:
     """A spread constraint has both a field and a label, a negative group count, or `maxGroups` below `minGroups`."""
     for i, each in enumerate(review.placement.spread_constraints):
         if each.spread_by_field and each.spread_by_label:
@@ -29,22 +29,22 @@ def malformed_constraints(review: PolicyReview) -> Problems:
 
 
 @RULES.deny("karmada.spread-fields", upstream="webhook")
-def spread_fields(review: PolicyReview) -> Problems:
+def spread_fields(review: PropagationReview) -> Problems:
     """Two spread constraints are on the same field, or there is one on a field and none on `cluster`."""
     seen: set[str] = set()
     for i, each in enumerate(review.placement.spread_constraints):
-        if field := each.field:
-            if field in seen:
-                message = f"is one more constraint on {quoted(field)}, which Karmada refuses; merge them"
-                yield Problem(f"{SPREAD}[{i}]", message, field)
-            seen.add(field)
+        if each.field in seen:
+            message = f"is one more constraint on {quoted(each.field)}, which Karmada refuses; merge them"
+            yield Problem(f"{SPREAD}[{i}]", message, each.field)
+        elif each.field:
+            seen.add(each.field)
     if seen and "cluster" not in seen:
         message = "spreading by a field also takes a count of clusters; add a constraint with spreadByField: cluster"
         yield Problem(SPREAD, message)
 
 
 @RULES.deny("karmada.spread-max-groups")
-def missing_max_groups(review: PolicyReview) -> Problems:
+def missing_max_groups(review: PropagationReview) -> Problems:
     """The constraint that the scheduler selects by has no `maxGroups`. It reads that as 0 and never schedules."""
     constraints = review.enforced_spread
     deciding = None
@@ -60,7 +60,7 @@ def missing_max_groups(review: PolicyReview) -> Problems:
 
 
 @RULES.deny("karmada.spread-by-label")
-def only_labels(review: PolicyReview) -> Problems:
+def only_labels(review: PropagationReview) -> Problems:
     """All spread constraints are by label, which the default scheduler does not implement: it never schedules."""
     for each in review.enforced_spread:
         if each.field:
@@ -71,7 +71,7 @@ def only_labels(review: PolicyReview) -> Problems:
 
 
 @RULES.warn("karmada.spread-ignored")
-def ignored_constraints(review: PolicyReview) -> Problems:
+def ignored_constraints(review: PropagationReview) -> Problems:
     """The scheduler does not enforce a spread constraint: any under static weights, and those on a zone, a provider
     or a label."""
     constraints = review.enforced_spread
@@ -87,9 +87,10 @@ def ignored_constraints(review: PolicyReview) -> Problems:
 
 
 @RULES.deny("karmada.spread-exceeds-names")
-def more_groups_than_names(review: PolicyReview) -> Problems:
+def more_groups_than_names(review: PropagationReview) -> Problems:
     """`minGroups` is above the number of clusters that the affinity names, so no fleet can satisfy it."""
-    if not review.enforced_spread or (most := review.placement.most_clusters()) is None:
+    most = review.placement.most_clusters() if review.enforced_spread else None
+    if most is None:
         return
     for i, each in enumerate(review.enforced_spread):
         if each.field in _COUNTED_FIELDS and each.least > most:

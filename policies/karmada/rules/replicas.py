@@ -3,23 +3,26 @@
 from collections.abc import Iterator
 
 from policies.engine import Edit, Problem, Problems, Rules
-from policies.karmada.placement import SCHEDULING, WEIGHTS
-from policies.karmada.review import PolicyReview
+from policies.karmada.review import PropagationReview
+from policies.karmada.views.placement import SCHEDULING, WEIGHTS
 
-RULES = Rules[PolicyReview]()
+RULES = Rules[PropagationReview]()
 
 
-@RULES.mutation("karmada.division-preference")
-def default_division_preference(review: PolicyReview) -> Iterator[Edit]:
-    """A policy that divides replicas and has no `replicaDivisionPreference` gets `Weighted`."""
+@RULES.mutation("karmada.division-preference", on=("CREATE", "UPDATE"))
+def default_division_preference(review: PropagationReview) -> Iterator[Edit]:
+    """A policy that divides replicas and has no `replicaDivisionPreference` gets `Weighted`. An update that leaves it
+    out gets it again only if the stored policy has just that."""
     scheduling = review.placement.replica_scheduling
     divides = scheduling is not None and scheduling.replica_scheduling_type in ("", "Divided")
-    if scheduling and divides and scheduling.replica_division_preference is None:
+    stored = review.old.spec.placement.replica_scheduling if review.old else None
+    had_default = stored is not None and stored.replica_division_preference == "Weighted"
+    if scheduling and divides and scheduling.replica_division_preference is None and (had_default or not review.old):
         yield Edit((*SCHEDULING.split("."), "replicaDivisionPreference"), "Weighted")
 
 
 @RULES.deny("karmada.static-weight", upstream="schema")
-def static_weights(review: PolicyReview) -> Problems:
+def static_weights(review: PropagationReview) -> Problems:
     """An entry of `staticWeightList` lacks `targetCluster`, or has no weight of at least 1."""
     for i, entry in enumerate(review.placement.static_weights):
         if entry.target_cluster is None:
@@ -32,7 +35,7 @@ def static_weights(review: PolicyReview) -> Problems:
 
 
 @RULES.warn("karmada.unused-setting")
-def unused_settings(review: PolicyReview) -> Problems:
+def unused_settings(review: PropagationReview) -> Problems:
     """A setting has no effect under the chosen strategy: a preference or weights under `Duplicated`, weights under
     `Aggregated`, or a static list beside `dynamicWeight`."""
     placement = review.placement

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import listed, quoted
-from policies.karmada import resources
-from policies.karmada.cluster_review import SERVER, ClusterReview
-from policies.karmada.models import Model
+from policies.karmada.model import resources
+from policies.karmada.review import ClusterReview
+from policies.karmada.rules.cluster import SERVER
+from policies.karmada.views.cluster import Model
 from policies.kube import quantity
 from policies.kube.quantity import QuantityText
 
@@ -26,11 +27,11 @@ _parts = re.compile(r"[+-]?0*([0-9]*)(\.[0-9]*)?(.*)").match
 
 @RULES.deny("karmada.model-value", upstream=SERVER)
 def unreadable_values(review: ClusterReview) -> Problems:
-    """A grade is negative, or a bound is no quantity."""
+    """A grade is negative, or a bound is not a valid quantity."""
     # Decoding comes before Karmada overwrites the outer bounds, so this rule reads what was written.
     for model in review.obj.spec.resource_models:
         if model.grade not in _GRADES:
-            message = f"the grade {quoted(model.grade)} is no unsigned integer, which Karmada refuses; count from 0"
+            message = f"the grade {quoted(model.grade)} is not an unsigned integer, which Karmada refuses; count from 0"
             yield Problem(MODELS, message, model.grade)
         for each in model.ranges:
             for bound in (each.min, each.max):
@@ -156,7 +157,8 @@ def incomplete_models(review: ClusterReview) -> Problems:
     modelled = {name for model in review.models for name in model.names}
     if not modelled:
         return
-    if lacking := " or ".join(name for name in ("cpu", "memory") if name not in modelled):
+    lacking = " or ".join(name for name in ("cpu", "memory") if name not in modelled)
+    if lacking:
         yield Problem(MODELS, f"there is no range for {lacking}, so a workload that requests it finds no room; add it")
     if len(review.models) == 1:
         yield Problem(MODELS, "a lone grade starts at 0, so a workload with any request finds no room; add grades")
@@ -164,7 +166,7 @@ def incomplete_models(review: ClusterReview) -> Problems:
 
 @RULES.warn("karmada.model-unknown-resource")
 def unknown_resources(review: ClusterReview) -> Problems:
-    """A modelled resource is none that Karmada counts on nodes, so every node lands in the first grade."""
+    """A modelled resource is not one that Karmada counts on nodes, so every node lands in the first grade."""
     for name in dict.fromkeys(name for model in review.models for name in model.names):
         if name != "pods" and not resources.is_counted(name):
             message = (

@@ -1,4 +1,4 @@
-"""A Cluster's resource models: as written, and as Karmada stores them."""
+"""A Cluster's resource models as Karmada stores them (`apis/cluster/mutation/mutation.go`)."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,29 +7,11 @@ from operator import attrgetter
 
 from msgspec import Struct, structs
 
-from policies.karmada import resources
-from policies.kube.quantity import MAX_INT64, QuantityText
+from policies.karmada.model import resources
+from policies.karmada.views.cluster import Model, Range
+from policies.kube.quantity import MAX_INT64
 
 UNBOUNDED = str(MAX_INT64)
-
-
-class HashableView(Struct, frozen=True, rename="camel", gc=False):
-    """For the parts of a Cluster that rarely change: as a cache key, each is parsed once and then shared."""
-
-
-class Range(HashableView, frozen=True):
-    name: str = ""
-    min: QuantityText = 0
-    max: QuantityText = 0
-
-
-class Model(HashableView, frozen=True):
-    grade: int = 0
-    ranges: tuple[Range, ...] = ()
-
-    @property
-    def names(self) -> list[str]:
-        return [each.name for each in self.ranges]
 
 
 _DEFAULT_CPU = ("0", "1", "2", "4", "8", "16", "32", "64", "128", UNBOUNDED)

@@ -1,14 +1,13 @@
-"""Resource amounts in Karmada's units: millicores for cpu, whole units for all else."""
+"""Resource amounts in Karmada's units: millicores for cpu, whole units for all else (`util/resource.go`)."""
 
 from policies.kube import quantity
 from policies.kube.golang import trim_space
 from policies.kube.quantity import QuantityText
 
-ResourceList = dict[str, QuantityText]
 # What one replica asks for, by name. Every amount is positive.
 Requests = tuple[tuple[str, int], ...]
 
-_MAX_INT32 = 2**31 - 1
+MAX_INT32 = 2**31 - 1
 
 
 def read(text: QuantityText) -> int | None:
@@ -36,7 +35,7 @@ def is_counted(name: str) -> bool:
 
 def as_replicas(count: int) -> int:
     """Within the range of a replica count, whatever a cached object says."""
-    return min(max(count, 0), _MAX_INT32)
+    return min(max(count, 0), MAX_INT32)
 
 
 def _unit(name: str) -> int:

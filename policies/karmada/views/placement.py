@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import structs
+
 from policies.engine import View
 from policies.kube.labels import LabelSelector, Requirement
 
@@ -52,6 +54,7 @@ class Toleration(View):
     operator: str = ""
     value: str = ""
     effect: str = ""
+    toleration_seconds: int | None = None
 
 
 class SpreadConstraint(View):
@@ -134,6 +137,22 @@ class Placement(View):
             return self.cluster_affinities
         only = self.cluster_affinity or Affinity()
         return (Term(only.label_selector, only.field_selector, only.cluster_names, only.exclude),)
+
+    def term_index(self, name: str) -> int:
+        """Where the scheduler starts, given the term that a binding has recorded."""
+        names = [term.affinity_name for term in self.cluster_affinities]
+        return names.index(name) if name in names else 0
+
+    def with_defaults(self) -> "Placement":
+        """As Karmada stores it, so that two placements can be compared."""
+        constraints = tuple(
+            structs.replace(each, spread_by_field=each.field, min_groups=each.least) for each in self.spread_constraints
+        )
+        scheduling = self.replica_scheduling
+        if scheduling and scheduling.replica_scheduling_type != "Duplicated":
+            preference = scheduling.replica_division_preference or "Weighted"
+            scheduling = ReplicaScheduling("Divided", preference, scheduling.weight_preference)
+        return structs.replace(self, spread_constraints=constraints, replica_scheduling=scheduling)
 
     def affinities(self) -> list[tuple[str, Affinity]]:
         """Every affinity, wherever it occurs, with its path."""

@@ -1,4 +1,4 @@
-"""Webster's method, by which Karmada has divided replicas since v1.16."""
+"""Webster's method, by which Karmada has divided replicas since v1.16 (`util/helper/webstermethod.go`)."""
 
 from collections.abc import Mapping
 from heapq import heapify, heapreplace

@@ -1,25 +1,26 @@
-"""Karmada's general estimator: how many more replicas a cluster has room for."""
+"""Karmada's general estimator: how many more replicas a cluster has room for (`estimator/client/general.go`)."""
 
 from functools import lru_cache
 from operator import mul
 
-from policies.karmada.clusters import Capacity
-from policies.karmada.models import Grades
-from policies.karmada.resources import Requests
-from policies.karmada.workloads import Workload
+from policies.karmada.model.members import Capacity
+from policies.karmada.model.resource_models import Grades
+from policies.karmada.model.resources import Requests
+from policies.karmada.model.templates import Demand
 
 _PODS_PER_NODE = 110
 
 
-def estimate(capacity: Capacity | None, workload: Workload) -> int:
-    if capacity is None:
-        return 0
-    if not workload.demanding:
-        return capacity.slots
-    if capacity.grades is None:
-        return _fitting(capacity.free, workload.requests, capacity.slots)
-    fitting: int = sum(map(mul, capacity.nodes, per_node(capacity.grades, workload.requests)))
+def estimate(capacity: Capacity | None, demand: Demand) -> int:
+    if capacity is None or capacity.grades is None or not demand.has_requirements:
+        return estimate_from_totals(capacity, demand)
+    fitting: int = sum(map(mul, capacity.nodes, per_node(capacity.grades, demand.requests)))
     return min(capacity.slots, fitting)
+
+
+def estimate_from_totals(capacity: Capacity | None, demand: Demand) -> int:
+    """What fits in the free resources of the whole cluster, whatever its resource models say."""
+    return 0 if capacity is None else _fitting(capacity.free, demand.requests, capacity.slots)
 
 
 @lru_cache(maxsize=4096)

@@ -1,71 +1,15 @@
-"""The view of a Cluster, and the row that the scheduler's questions are answered from."""
+"""What the scheduler knows of a member cluster."""
 
 from collections import Counter
 from functools import lru_cache
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from policies.engine import Object, Table, View
-from policies.karmada import resources
-from policies.karmada.kinds import CLUSTER, Api
-from policies.karmada.models import Grades, HashableView, Model, grades_of
-from policies.karmada.resources import ResourceList
+from policies.karmada.kinds import Api
+from policies.karmada.model import resources
+from policies.karmada.model.resource_models import Grades, grades_of
+from policies.karmada.views.cluster import TAINT_EFFECTS, ApiGroup, ClusterWithStatus, Model, ResourceSummary
 from policies.kube.taints import Taint
-
-TAINT_EFFECTS = ("NoSchedule", "NoExecute")
-
-
-class SecretReference(View):
-    namespace: str = ""
-    name: str = ""
-
-
-class ClusterSpec(View):
-    sync_mode: str = ""
-    api_endpoint: str = ""
-    proxy_url: str = field(default="", name="proxyURL")
-    secret_ref: SecretReference | None = None
-    impersonator_secret_ref: SecretReference | None = None
-    provider: str = ""
-    region: str = ""
-    zone: str = ""
-    zones: tuple[str, ...] = ()
-    taints: tuple[Taint, ...] = ()
-    resource_models: tuple[Model, ...] = ()
-
-
-class Cluster(Object):
-    spec: ClusterSpec = field(default_factory=ClusterSpec)
-
-
-class _ApiResource(HashableView, frozen=True):
-    kind: str = ""
-
-
-class _ApiGroup(HashableView, frozen=True):
-    group_version: str = ""
-    resources: tuple[_ApiResource, ...] = ()
-
-
-class _NodeCount(View):
-    grade: int = 0
-    count: int = 0
-
-
-class _Summary(View):
-    allocatable: ResourceList = {}
-    allocated: ResourceList = {}
-    allocating: ResourceList = {}
-    allocatable_modelings: tuple[_NodeCount, ...] = ()
-
-
-class _Status(View):
-    api_enablements: tuple[_ApiGroup, ...] = ()
-    resource_summary: _Summary | None = None
-
-
-class _ReportingCluster(Cluster):
-    status: _Status = field(default_factory=_Status)
 
 
 class Capacity(Struct, frozen=True, gc=False):
@@ -90,7 +34,7 @@ class Member(Struct, frozen=True, gc=False):
     capacity: Capacity | None
 
 
-def _member(cluster: _ReportingCluster) -> Member:
+def member_of(cluster: ClusterWithStatus) -> Member:
     spec, summary = cluster.spec, cluster.status.resource_summary
     return Member(
         name=cluster.metadata.name,
@@ -105,11 +49,11 @@ def _member(cluster: _ReportingCluster) -> Member:
 
 
 @lru_cache(maxsize=256)
-def _apis(groups: tuple[_ApiGroup, ...]) -> frozenset[Api]:
+def _apis(groups: tuple[ApiGroup, ...]) -> frozenset[Api]:
     return frozenset((group.group_version, resource.kind) for group in groups for resource in group.resources)
 
 
-def _capacity(summary: _Summary, models: tuple[Model, ...]) -> Capacity:
+def _capacity(summary: ResourceSummary, models: tuple[Model, ...]) -> Capacity:
     free = {name: _free(name, summary) for name in summary.allocatable}
     slots = resources.as_replicas(free.get("pods", 0))
     counts = summary.allocatable_modelings
@@ -122,7 +66,7 @@ def _capacity(summary: _Summary, models: tuple[Model, ...]) -> Capacity:
     return Capacity(slots, free, grades, tuple(nodes[grade] for grade in grades.minimums))
 
 
-def _free(name: str, summary: _Summary) -> int:
+def _free(name: str, summary: ResourceSummary) -> int:
     """Nothing is known to be free of a resource with an unreadable amount."""
     total = resources.read(summary.allocatable[name])
     bound = resources.read(summary.allocated.get(name, 0))
@@ -130,6 +74,3 @@ def _free(name: str, summary: _Summary) -> int:
     if total is None or bound is None or unbound is None:
         return 0
     return max(0, resources.in_units(name, total - bound - unbound))
-
-
-MEMBERS = Table(CLUSTER, _ReportingCluster, _member)

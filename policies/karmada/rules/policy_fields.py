@@ -2,23 +2,22 @@
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import quoted
-from policies.karmada.placement import PLACEMENT, SCHEDULING, SPREAD, WEIGHTS
-from policies.karmada.policy import ApplicationFailover, PolicySpec
-from policies.karmada.review import PolicyReview
+from policies.karmada.review import PropagationReview
+from policies.karmada.views.placement import PLACEMENT, SCHEDULING, SPREAD, WEIGHTS
+from policies.karmada.views.policy import ApplicationFailover, PolicySpec
 from policies.kube import names
 
-RULES = Rules[PolicyReview]()
+RULES = Rules[PropagationReview]()
 
 _SPREAD_FIELDS = ("cluster", "region", "zone", "provider")
 _PURGE_MODES = {"application": ("Directly", "Gracefully", "Never"), "cluster": ("Directly", "Gracefully")}
-# What earlier releases call two of the modes. Their schema even defaults to the second.
+# Every release up to v1.18 accepts these names for two modes of application failover, and v1.14 knows no others.
 _FORMER_PURGE_MODES = {"Immediately": "Directly", "Graciously": "Gracefully"}
-_SERVICE_IMPORT = ("multicluster.x-k8s.io/v1alpha1", "ServiceImport")
 _APPLICATION = "spec.failover.application"
 
 
 @RULES.deny("karmada.unknown-value", upstream="schema")
-def unknown_values(review: PolicyReview) -> Problems:
+def unknown_values(review: PropagationReview) -> Problems:
     """A field such as `spreadByField`, `replicaSchedulingType` or `purgeMode` has a value outside its enumeration."""
     spec = review.spec
     for path, value, allowed in _enumerated(spec):
@@ -29,10 +28,20 @@ def unknown_values(review: PolicyReview) -> Problems:
             yield _unknown(f"{SPREAD}[{i}].spreadByField", each.spread_by_field, _SPREAD_FIELDS)
     for key, behaviour in spec.failover.behaviours if spec.failover else ():
         mode = behaviour.purge_mode
-        # What an API server hands us has passed its schema, so there a former name means an earlier release.
-        former = mode in _FORMER_PURGE_MODES and review.request.origin != "check"
-        if mode and mode not in _PURGE_MODES[key] and not former:
+        is_former = key == "application" and mode in _FORMER_PURGE_MODES
+        if mode and mode not in _PURGE_MODES[key] and not is_former:
             yield _unknown(f"spec.failover.{key}.purgeMode", mode, _PURGE_MODES[key])
+
+
+@RULES.warn("karmada.former-purge-mode", upstream="schema, from v1.19")
+def former_purge_mode(review: PropagationReview) -> Problems:
+    """A manifest has the `purgeMode` `Graciously` or `Immediately`, which Karmada refuses from v1.19 on."""
+    application = review.spec.failover.application if review.spec.failover else None
+    # What an API server hands over has passed its schema, so that release accepts it.
+    if application and application.purge_mode in _FORMER_PURGE_MODES and review.request.origin == "check":
+        successor = _FORMER_PURGE_MODES[application.purge_mode]
+        message = f"{quoted(application.purge_mode)} is refused from Karmada v1.19 on; after v1.14, write {successor}"
+        yield Problem(f"{_APPLICATION}.purgeMode", message)
 
 
 _TYPE = f"{SCHEDULING}.replicaSchedulingType"
@@ -46,25 +55,25 @@ def _enumerated(spec: PolicySpec) -> list[tuple[str, str | None, tuple[str, ...]
         ("spec.conflictResolution", spec.conflict_resolution, ("Abort", "Overwrite")),
         ("spec.activationPreference", spec.activation_preference, ("Lazy",)),
     ]
-    if priority := spec.schedule_priority:
-        fields.append(
-            ("spec.schedulePriority.priorityClassSource", priority.priority_class_source, ("KubePriorityClass",))
-        )
-    if scheduling := spec.placement.replica_scheduling:
+    if spec.schedule_priority:
+        source = spec.schedule_priority.priority_class_source
+        fields.append(("spec.schedulePriority.priorityClassSource", source, ("KubePriorityClass",)))
+    scheduling = spec.placement.replica_scheduling
+    if scheduling:
         fields.append((_TYPE, scheduling.replica_scheduling_type, ("Duplicated", "Divided")))
         fields.append((_PREFERENCE, scheduling.replica_division_preference, ("Aggregated", "Weighted")))
-        if weights := scheduling.weight_preference:
-            fields.append((_DYNAMIC_WEIGHT, weights.dynamic_weight, ("AvailableReplicas",)))
+        if scheduling.weight_preference:
+            fields.append((_DYNAMIC_WEIGHT, scheduling.weight_preference.dynamic_weight, ("AvailableReplicas",)))
     return fields
 
 
 def _unknown(path: str, value: str, allowed: tuple[str, ...]) -> Problem:
-    message = f"{quoted(value)} is no value that Karmada knows here; use {' or '.join(allowed)}"
+    message = f"{quoted(value)} is not a value that Karmada knows here; use {' or '.join(allowed)}"
     return Problem(path, message, (path.rpartition("]")[2], value))
 
 
 @RULES.deny("karmada.immutable", upstream="webhook", on=("UPDATE",))
-def immutable_fields(review: PolicyReview) -> Problems:
+def immutable_fields(review: PropagationReview) -> Problems:
     """An update changes `schedulerName` or the label that holds the policy's permanent id. Adding that label to a
     policy that lacks it is a warning."""
     old, new = review.old, review.obj
@@ -87,15 +96,15 @@ def immutable_fields(review: PolicyReview) -> Problems:
 
 
 @RULES.deny("karmada.workload-affinity", upstream="webhook")
-def workload_affinity(review: PolicyReview) -> Problems:
-    """A `groupByLabelKey` is no label key, or is the same for affinity and anti-affinity."""
+def workload_affinity(review: PropagationReview) -> Problems:
+    """A `groupByLabelKey` is not a valid label key, or is the same for affinity and anti-affinity."""
     groups = review.placement.workload_affinity
     if groups is None:
         return
     path = f"{PLACEMENT}.workloadAffinity"
     for key, group in (("affinity", groups.affinity), ("antiAffinity", groups.anti_affinity)):
         if group and not names.is_qualified_name(group.group_by_label_key):
-            yield _no_label_key(f"{path}.{key}.groupByLabelKey", group.group_by_label_key)
+            yield _invalid_label_key(f"{path}.{key}.groupByLabelKey", group.group_by_label_key)
     if groups.affinity and groups.affinity == groups.anti_affinity:
         label = groups.affinity.group_by_label_key
         message = f"{quoted(label)} would keep the same workloads both together and apart; use two different keys"
@@ -103,9 +112,9 @@ def workload_affinity(review: PolicyReview) -> Problems:
 
 
 @RULES.deny("karmada.failover", upstream="webhook")
-def failover(review: PolicyReview) -> Problems:
-    """Application failover lacks `propagateDeps: true` or has an invalid period, or an `aliasLabelName` is no label
-    key."""
+def failover(review: PropagationReview) -> Problems:
+    """Application failover lacks `propagateDeps: true` or has an invalid period, or an `aliasLabelName` is not a valid
+    label key."""
     spec = review.spec
     if spec.failover is None:
         return
@@ -115,18 +124,18 @@ def failover(review: PolicyReview) -> Problems:
         for i, rule in enumerate(behaviour.state_preservation.rules if behaviour.state_preservation else ()):
             if not names.is_qualified_name(rule.alias_label_name):
                 path = f"spec.failover.{key}.statePreservation.rules[{i}].aliasLabelName"
-                yield _no_label_key(path, rule.alias_label_name)
+                yield _invalid_label_key(path, rule.alias_label_name)
 
 
 def _application_problems(spec: PolicySpec, application: ApplicationFailover) -> Problems:
-    # Karmada turns `propagateDeps` on by itself for a ServiceImport.
-    if not spec.propagate_deps and all(selector.api != _SERVICE_IMPORT for selector in spec.resource_selectors):
+    if not spec.propagates_dependencies:
         message = "must be true with application failover, or the workload would move without what it depends on"
         yield Problem("spec.propagateDeps", message)
-    if (toleration := application.decision_conditions.toleration_seconds) < 0:
+    toleration, grace = application.decision_conditions.toleration_seconds, application.grace_period_seconds
+    if toleration < 0:
         message = "is negative, which Karmada refuses; write 0 or more"
         yield Problem(f"{_APPLICATION}.decisionConditions.tolerationSeconds", message, ("toleration", toleration))
-    if (grace := application.grace_period_seconds) is None:
+    if grace is None:
         return
     mode = _FORMER_PURGE_MODES.get(application.purge_mode, application.purge_mode or "Gracefully")
     if mode != "Gracefully":
@@ -137,12 +146,14 @@ def _application_problems(spec: PolicySpec, application: ApplicationFailover) ->
         yield Problem(f"{_APPLICATION}.gracePeriodSeconds", message, ("grace", grace))
 
 
-def _no_label_key(path: str, key: str) -> Problem:
-    return Problem(path, f"{quoted(key)} is no label key, which Karmada refuses; write {names.QUALIFIED_FORM}", key)
+def _invalid_label_key(path: str, key: str) -> Problem:
+    return Problem(
+        path, f"{quoted(key)} is not a valid label key, which Karmada refuses; write {names.QUALIFIED_FORM}", key
+    )
 
 
 @RULES.deny("karmada.suspension", upstream="webhook")
-def suspension(review: PolicyReview) -> Problems:
+def suspension(review: PropagationReview) -> Problems:
     """Dispatching is suspended both everywhere and on named clusters."""
     suspended = review.spec.suspension
     if suspended and suspended.dispatching and suspended.dispatching_on_clusters.cluster_names:

@@ -1,0 +1,1 @@
+"""The fields that usher reads of each kind."""
