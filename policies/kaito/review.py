@@ -16,8 +16,8 @@ from policies.kube.enabled import ControllerReview
 
 # One argument can hold thousands of faults, and nobody reads past these.
 MOST_REPORTED = 100
-_STEPS_PER_ITEM = 100
-_STEPS_PER_CHARACTER = 12
+_STEPS_PER_ITEM = 150
+_STEPS_PER_CHARACTER = 25
 
 
 class KaitoReview(ControllerReview):
@@ -48,7 +48,7 @@ class KaitoReview(ControllerReview):
     @lazy
     def _substituted(self) -> list[Controller]:
         recognised = filter(role_and_tag, self.obj.containers)
-        items = sum(len(each.command) + len(each.args) + len(each.env) for each in recognised)
+        items = sum(container.count_items() for container in recognised)
         self.request.budget.spend(items * _STEPS_PER_ITEM)
         return controllers_in(self.obj.containers, self.config.settings(KaitoSettings))
 

@@ -46,6 +46,8 @@ class NodeClaimPredictor(Predictor):
         return any(fnmatchcase(request.user.username, account) for account in accounts)
 
     def effects(self) -> Iterator[Effect]:
+        for write in self.change.writes_of(*self.kinds):
+            self.change.budget.spend(len(write.request.object or b"") + len(write.request.old_object or b""))
         for name in sorted(self._reached_pools()):
             effect = self._effect_on(name)
             # A preview speaks of a pool that loses nothing only if that pool is written.
@@ -79,15 +81,14 @@ class NodeClaimPredictor(Predictor):
     def _effect_on(self, name: str) -> Effect | None:
         written = self._pool_writes.get(name)
         old, new = (written.old, written.new) if written else (stored_pool(name, self.state),) * 2
-        claims = self._unwritten_claims(name)
-        if not (claims or name in self._claim_writes):
+        if not (self.state.index(NodeLinks).claims_in(name) or name in self._claim_writes):
             return None
         if old is None:
             return new and self._creation(name, self._setup(new, after=True))
         before = self._setup(old, after=False)
         if new is None:
             return self._deletion(name, before)
-        return self._update(name, self._edit(before, self._setup(new, after=True)), claims)
+        return self._update(name, self._edit(before, self._setup(new, after=True)))
 
     def _creation(self, name: str, setup: PoolSetup) -> Effect:
         """Claims can be older than their pool, after it was deleted with `--cascade=orphan`."""
@@ -106,9 +107,9 @@ class NodeClaimPredictor(Predictor):
         after = _prediction(name, _not_due(before, orphans), note="at once: the pool is deleted", verbs=_REMOVED)
         return compare(_prediction(name, _not_due(before, claims)), after, [_pool_id(name)])
 
-    def _update(self, name: str, edit: PoolEdit, unwritten: ClaimGroups) -> Effect:
+    def _update(self, name: str, edit: PoolEdit) -> Effect:
         claim_writes = self._claim_writes.get(name, [])
-        claims = self._claims(name, after=True) if claim_writes else unwritten
+        claims = self._claims(name, after=True)
         drift = edit.drift(claims)
         before = _not_due(edit.before, self._claims(name, after=False)) if claim_writes else drift.before
         surplus = _surplus(edit, claims)
@@ -165,18 +166,17 @@ class NodeClaimPredictor(Predictor):
             return stored_class(ref, self.state)
         return written.new if after else written.old
 
-    def _unwritten_claims(self, pool: str) -> ClaimGroups:
-        claims = self.state.index(NodeLinks).claims_in(pool)
-        written = {each.key[1] for each in self._claim_writes.get(pool, ())}
-        return {claim: set(names) - written for claim, names in claims.items()} if written else claims
-
     def _claims(self, pool: str, after: bool) -> ClaimGroups:
-        claims = {claim: list(names) for claim, names in self._unwritten_claims(pool).items() if names}
-        for each in self._claim_writes.get(pool, ()):
+        stored = self.state.index(NodeLinks).claims_in(pool)
+        if pool not in self._claim_writes:
+            return stored
+        written = {each.key[1] for each in self._claim_writes[pool]}
+        claims = {claim: [name for name in names if name not in written] for claim, names in stored.items()}
+        for each in self._claim_writes[pool]:
             claim = each.new if after else each.old
             if claim and claim.pool == pool:
                 claims.setdefault(claim, []).append(each.key[1])
-        return claims
+        return {claim: names for claim, names in claims.items() if names}
 
     @lazy
     def _pool_writes(self) -> dict[str, RowChange[PoolRow]]:

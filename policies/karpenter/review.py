@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from policies.engine import Block, Object, Ref, Review, Unchecked, lazy
+from policies.engine import Block, Object, Ref, Request, Review, State, Unchecked, lazy
 from policies.engine.views import Document, Json
 from policies.karpenter import explanation
-from policies.karpenter.kinds import WATCHED_CLASS_KINDS
+from policies.karpenter.kinds import NODE_CLAIM, WATCHED_CLASS_KINDS
 from policies.karpenter.model import bottlerocket, mime
 from policies.karpenter.model.bottlerocket import NotToml
 from policies.karpenter.model.budgets import ParsedBudget, parse_budgets
 from policies.karpenter.model.drift import ClassEdit, Drift, PoolEdit, PoolSetup
 from policies.karpenter.model.mime import MimeReport
 from policies.karpenter.model.terms import TermList, term_lists
-from policies.karpenter.model.usage import has_lost_its_owner
+from policies.karpenter.model.usage import ClassUsers, class_users, has_lost_its_owner
 from policies.karpenter.tables import (
     CLAIMS,
     CLASS_TABLE_OF,
@@ -30,7 +30,7 @@ V_co = TypeVar("V_co", bound=Object, covariant=True)
 User_co = TypeVar("User_co", bound=NodePool | NodeClaim, covariant=True)
 
 _CLASS_KIND_NAMED = {kind.name: kind for kind in WATCHED_CLASS_KINDS}
-_STEPS_PER_MIME_CHARACTER = 8
+_STEPS_PER_MIME_CHARACTER = 20
 
 
 class ClassReview(Review[V_co]):
@@ -43,14 +43,21 @@ class ClassReview(Review[V_co]):
     def is_terminating(self) -> bool:
         return self.obj.metadata.deletion_timestamp is not None
 
+    @lazy
+    def users(self) -> ClassUsers:
+        return class_users(self.ref, self.state)
+
     def row(self, text: Json | None) -> ClassRow | None:
         return CLASS_TABLE_OF[self.ref.kind].row(text) if text else None
 
     @lazy
     def edit(self) -> ClassEdit | None:
         """What an update changes, if it could replace a node."""
+        if self.is_terminating or not _may_have_nodes(self.state):
+            return None
+        _pay_for_rows(self.request)
         old, new = self.row(self.request.old_object), self.row(self.request.object)
-        if old is None or new is None or self.is_terminating:
+        if old is None or new is None:
             return None
         edit = ClassEdit(old, new, self.request.budget)
         return edit if edit.may_replace_nodes else None
@@ -153,7 +160,10 @@ class PoolReview(ReferenceReview[NodePool]):
     @lazy
     def edit(self) -> PoolEdit | None:
         """What an update changes, if it could replace a node."""
-        old = POOLS.row(self.request.old_object) if self.old and self.request.old_object else None
+        if not (self.request.old_object and _may_have_nodes(self.state)):
+            return None
+        _pay_for_rows(self.request)
+        old = POOLS.row(self.request.old_object)
         if old is None or self.row is None or not old.live or old.spec_json == self.row.spec_json:
             return None
         before, after = self._setup(old), self._setup(self.row)
@@ -179,3 +189,11 @@ class ClaimReview(ReferenceReview[NodeClaim]):
     def explain(self) -> Iterator[Block]:
         if self.row:
             yield from explanation.of_claim(self.row, self.state)
+
+
+def _may_have_nodes(state: State) -> bool:
+    return bool(state.rows(CLAIMS)) or not state.is_complete(NODE_CLAIM)
+
+
+def _pay_for_rows(request: Request) -> None:
+    request.budget.spend(len(request.object or b"") + len(request.old_object or b""))

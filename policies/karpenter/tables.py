@@ -27,7 +27,7 @@ _POOL_LABEL = "karpenter.sh/nodepool"
 _INFERENCE_SET_LABEL = "karpenter.kaito.sh/inferenceset"
 
 # JSON takes less memory than a mapping, and few reviews read what is kept this way.
-_encode = msgspec.json.Encoder(order="deterministic").encode
+_encode = msgspec.json.encode
 
 
 class ClassRow(NamedTuple):
@@ -60,7 +60,8 @@ class ClassRow(NamedTuple):
 class PoolRow(NamedTuple):
     node_class: Ref | None
     live: bool
-    uid: str
+    # It is false for a pool that was never in a cluster, as in state that was written by hand.
+    has_uid: bool
     hash: StoredHash
     spec_json: bytes
     # KAITO made the pool for an InferenceSet, and then edits its budget itself.
@@ -70,19 +71,15 @@ class PoolRow(NamedTuple):
         return decode(self.spec_json, PoolSpec)[0]
 
 
-class PoolOwner(NamedTuple):
-    name: str
-    uid: str
-
-
 class ClaimRow(NamedTuple):
     """It lacks the claim's name, so that the many claims that are alike share one row and are judged together."""
 
     node_class: Ref | None
     live: bool
     # The pool that its label names, which decides drift, and the pool that owns it, which decides deletion.
+    # Either may be empty.
     pool: str
-    owner: PoolOwner | None
+    owner: str
     labels_json: bytes
     pool_hash: StoredHash
     class_hash: StoredHash
@@ -123,7 +120,7 @@ def _keep_pool(stored: StoredPool) -> PoolRow:
     return PoolRow(
         node_class=_watched_class(decode(_encode(reference), ClassReference)[0]),
         live=metadata.deletion_timestamp is None,
-        uid=metadata.uid,
+        has_uid=bool(metadata.uid),
         hash=stored_hash(NODE_POOL, metadata.annotations),
         spec_json=_encode(stored.spec),
         is_of_inference_set=_INFERENCE_SET_LABEL in metadata.labels,
@@ -160,8 +157,8 @@ def _watched_class(reference: ClassReference | None) -> Ref | None:
     return target if target and target.kind in WATCHED_CLASS_KINDS else None
 
 
-def _owning_pool(owners: Collection[OwnerReference]) -> PoolOwner | None:
-    return next((PoolOwner(owner.name, owner.uid) for owner in owners if owner.kind == NODE_POOL.name), None)
+def _owning_pool(owners: Collection[OwnerReference]) -> str:
+    return next((owner.name for owner in owners if owner.kind == NODE_POOL.name), "")
 
 
 CLASS_TABLE_OF: dict[Kind, Table[ClassRow]] = {

@@ -190,7 +190,6 @@ class EC2NodeClass(Object):
 class OwnerReference(View):
     kind: str = ""
     name: str = ""
-    uid: str = ""
 
 
 class StoredMetadata(Metadata):

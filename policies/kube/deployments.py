@@ -49,6 +49,11 @@ class Container(View):
         """The base name of `command[0]`. Empty if the image's entry point runs."""
         return self.command[0].rpartition("/")[2] if self.command else ""
 
+    def count_items(self) -> int:
+        """How many arguments, variables and `$` signs `command_line` has to go through."""
+        texts = [*self.command, *self.args, *(variable.value for variable in self.env)]
+        return len(texts) + "".join(texts).count("$")
+
     def may_import(self, variable: str) -> bool:
         """Whether `envFrom` could set a variable."""
         return any(variable.startswith(source.prefix) for source in self.env_from)
@@ -85,13 +90,8 @@ class Argument(NamedTuple):
     text: str
     known: bool
     field: str
-    # As the object has it, before substitution.
-    written: str = ""
-
-    @property
-    def is_substituted(self) -> bool:
-        """Whether `text` holds the value of a variable, which no message may repeat."""
-        return "$(" in self.written and self.text != self.written
+    # Whether `text` holds the value of a variable, which no message may repeat.
+    is_substituted: bool = False
 
 
 class CommandLine(NamedTuple):
@@ -118,7 +118,11 @@ def command_line(container: Container, path: str) -> CommandLine:
         *((text, f"{path}.command[{i}]") for i, text in enumerate(container.command) if i),
         *((text, f"{path}.args[{i}]") for i, text in enumerate(container.args)),
     ]
-    return CommandLine([Argument(*expand(text), at, text) for text, at in written], assignments)
+    arguments = []
+    for text, at in written:
+        expanded, known = expand(text)
+        arguments.append(Argument(expanded, known, at, is_substituted="$(" in text and expanded != text))
+    return CommandLine(arguments, assignments)
 
 
 class _Expansion:

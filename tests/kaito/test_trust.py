@@ -47,6 +47,11 @@ def test_a_huge_command_line_is_not_checked_at_admission():
     assert "kaito.gate-unknown" in dict(at_admission(huge, []).unchecked)
 
 
+def test_a_long_list_of_gates_is_not_checked_at_admission():
+    long = kaito(gates(",".join(map(str, range(50_000)))))
+    assert "kaito.gate-syntax" in dict(at_admission(long, []).unchecked)
+
+
 def test_a_glob_is_not_taken_for_a_namespace():
     with pytest.raises(ConfigError, match="kaito-"):
         engine_with({"families": {"kaito": {"namespaces": ["kaito-*"]}}})

@@ -38,7 +38,6 @@ def test_a_pool_and_its_class_can_go_in_one_change():
     [
         pytest.param([NODE], [], id="its pool is gone"),
         pytest.param([NODE, POOL | {"metadata": {"name": "pool", **GONE}}], [], id="its pool is terminating"),
-        pytest.param([NODE, MOVED | {"metadata": {"name": "pool", "uid": "new"}}], [], id="its pool was made anew"),
         pytest.param([NODE, MOVED], warn("delete-used-by-claim", "metadata.name"), id="its pool has moved"),
         pytest.param([ORPHAN], deny("delete-used-by-claim", "metadata.name"), id="it has no owner"),
     ],

@@ -74,7 +74,8 @@ def parse_toml(text: str, work: Budget) -> Document | NotToml | Unchecked:
     dots = [line.count(".") for line in text.split("\n")]
     if max(dots) > _MOST_DOTS_IN_A_LINE:
         return Unchecked(f"userData has a line with more than {_MOST_DOTS_IN_A_LINE} dots, too many to read as TOML")
-    work.spend(sum(count * count for count in dots) * 3)
+    # Each key is also looked up through every part of the name of its table.
+    work.spend((sum(count * count for count in dots) + max(dots) * len(dots)) * 4)
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -16,7 +16,7 @@ from policies.kube.golang import SECOND, parse_duration
 DRIFTED = "Drifted"
 REASONS = (DRIFTED, "Empty", "Underutilized")
 
-_STEPS_PER_BUDGET = 200
+_STEPS_PER_BUDGET = 300
 _STEPS_PER_SCHEDULE_CHARACTER = 40
 # Finding the last firing can take a look at each day of four years.
 _STEPS_PER_WEEK = 30_000

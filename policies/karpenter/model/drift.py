@@ -28,11 +28,15 @@ CLASS_REFERENCE = "spec.template.spec.nodeClassRef"
 _RECOMPUTED_REASONS = ("NodePoolDrifted", "RequirementsDrifted", "NodeClassDrift")
 
 _STEPS_PER_POOL = 1500
-# For each byte of a spec that is decoded, and then compared value by value.
-_STEPS_PER_BYTE = 3
-_STEPS_PER_GROUP = 300
+_STEPS_PER_VALUE = 50
+_STEPS_PER_GROUP = 100
 _STEPS_PER_KEY = 15
 _STEPS_PER_CLAIM = 12
+
+
+def steps_to_read(spec_json: bytes) -> int:
+    """What it costs to decode a spec and go through its values, of which there is about one for each comma."""
+    return len(spec_json) // 8 + spec_json.count(b",") * _STEPS_PER_VALUE
 
 
 class PoolSetup:
@@ -50,7 +54,7 @@ class PoolSetup:
 
     @lazy
     def spec(self) -> PoolSpec:
-        self._work.spend(_STEPS_PER_POOL + len(self.pool.spec_json) * _STEPS_PER_BYTE // 2)
+        self._work.spend(_STEPS_PER_POOL + steps_to_read(self.pool.spec_json))
         return self.pool.read_spec()
 
     @lazy
@@ -61,11 +65,12 @@ class PoolSetup:
         """The label by which a claim fails the requirements. It has its labels only once it is launched."""
         if not (claim.launched and self.requirements):
             return None
-        self._work.spend(len(self.requirements) * _STEPS_PER_KEY + len(claim.labels_json) // 4)
+        self._work.spend(len(self.requirements) * _STEPS_PER_KEY + len(claim.labels_json) // 8)
         return self.requirements.failed_key(claim.read_labels())
 
     def why_due(self, claim: ClaimRow) -> str | None:
         """Why a claim is due to be replaced or removed as things stand."""
+        self._work.spend(_STEPS_PER_GROUP)
         if not claim.live:
             return "it is being deleted"
         if self.was_made_from_other_content(claim):
@@ -117,7 +122,7 @@ class ClassEdit:
         self._selectors: SelectorEdit | None = None
         if old.spec_json == new.spec_json or old.kind != new.kind:
             return
-        work.spend((len(old.spec_json) + len(new.spec_json)) * _STEPS_PER_BYTE // 2)
+        work.spend(steps_to_read(old.spec_json) + steps_to_read(new.spec_json))
         kind = new.kind
         if kind in CLASS_KINDS:
             fields = hashes.changed_class_fields(kind, old.spec, new.spec, old.hash.version)
@@ -125,7 +130,7 @@ class ClassEdit:
         if kind == EC2_NODE_CLASS:
             selectors = SelectorEdit(decode(old.spec_json, EC2Spec)[0], decode(new.spec_json, EC2Spec)[0])
             self._selectors = selectors if selectors.may_replace_nodes else None
-        if kind == AUTO_NODE_CLASS:
+        if kind == AUTO_NODE_CLASS and old.spec != new.spec:
             self._opaque = [DriftCause(kind, "spec", "EKS does not publish which edits replace nodes")]
 
     @property
@@ -181,7 +186,7 @@ class PoolEdit:
         old, new = self.before.pool.spec_json, self.after.pool.spec_json
         if old == new:
             return []
-        self._work.spend((len(old) + len(new)) * _STEPS_PER_BYTE // 2)
+        self._work.spend(steps_to_read(old) + steps_to_read(new))
         fields = hashes.changed_template_fields(msgspec.json.decode(old), msgspec.json.decode(new))
         return [DriftCause(NODE_POOL, field) for field in fields]
 

@@ -34,16 +34,14 @@ def class_users(node_class: Ref, state: State) -> ClassUsers:
         is_drifting = pool is not None and pool.live and pool.node_class != node_class
         (users.drifting_claims if is_drifting else users.claims).extend(names)
         if claim.owner:
-            users.owners.add(claim.owner.name)
+            users.owners.add(claim.owner)
     return users
 
 
 def is_owned_by(claim: ClaimRow, name: str, pool: PoolRow) -> bool:
     """Whether the garbage collector deletes the claim with this pool."""
-    if claim.owner is None:
-        # A pool without a uid was written by hand, and such claims have only the label.
-        return claim.pool == name and not pool.uid
-    return claim.owner.name == name and (claim.owner.uid == pool.uid or not (claim.owner.uid and pool.uid))
+    # In state that was written by hand, a claim has only the label.
+    return claim.owner == name if claim.owner else claim.pool == name and not pool.has_uid
 
 
 def leaves_orphans(deletion: Request) -> bool:
@@ -63,9 +61,7 @@ def is_managed_by_eks(node_class: Ref, labels: Mapping[str, str]) -> bool:
 
 def has_lost_its_owner(claim: ClaimRow, state: State) -> bool:
     """The garbage collector is about to delete such a claim."""
-    if claim.owner is None:
+    if not claim.owner:
         return False
-    pool = stored_pool(claim.owner.name, state)
-    if pool is None:
-        return state.is_complete(NODE_POOL)
-    return not (pool.live and is_owned_by(claim, claim.owner.name, pool))
+    pool = stored_pool(claim.owner, state)
+    return state.is_complete(NODE_POOL) if pool is None else not pool.live

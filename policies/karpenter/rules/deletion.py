@@ -7,7 +7,7 @@ from policies.engine import Kind, Object, Problem, Problems, Ref, Rules, Uncheck
 from policies.engine.inspection import missing_state
 from policies.engine.text import counted
 from policies.karpenter.kinds import NODE_CLAIM, NODE_POOL
-from policies.karpenter.model.usage import class_users, is_managed_by_eks, is_owned_by, leaves_orphans
+from policies.karpenter.model.usage import is_managed_by_eks, is_owned_by, leaves_orphans
 from policies.karpenter.review import ClassReview, PoolReview
 from policies.karpenter.tables import NodeLinks
 
@@ -30,7 +30,7 @@ POOL_RULES = Rules[PoolReview]()
 @CLASS_RULES.deny(USED_BY_POOL, on=("DELETE",))
 def used_by_pool(review: ClassReview[Object]) -> Iterator[Problem | Unchecked]:
     """A NodeClass is deleted while a NodePool refers to it, so the pool would stop provisioning."""
-    pools = class_users(review.ref, review.state).pools
+    pools = review.users.pools
     if pools:
         message = (
             f"the class is used by {_described(NODE_POOL, pools)}, and provisioning would stop; "
@@ -45,7 +45,7 @@ def used_by_pool(review: ClassReview[Object]) -> Iterator[Problem | Unchecked]:
 def used_by_claim(review: ClassReview[Object]) -> Iterator[Problem | Unchecked]:
     """A NodeClass is deleted while a NodeClaim refers to it, so it would stay terminating and launch nothing.
     Claims that go with their deleted pool do not count. It is a warning if their pools name another class now."""
-    users = class_users(review.ref, review.state)
+    users = review.users
     if users.claims:
         message = (
             f"the class is used by {_described(NODE_CLAIM, users.claims)}, "

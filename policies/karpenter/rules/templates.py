@@ -21,7 +21,7 @@ RULES = Rules[PoolReview]()
 _LABELS = "spec.template.metadata.labels"
 # Every instance has these labels, so none fits if one of them may have no value.
 _ALWAYS_SET = (CAPACITY_TYPE, requirements.INSTANCE_TYPE, requirements.ARCHITECTURE, requirements.OPERATING_SYSTEM)
-_STEPS_PER_VALUE = 20
+_STEPS_PER_VALUE = 30
 _STEPS_PER_KEY = 60
 
 
