@@ -26,7 +26,7 @@ _FILES = 20_000
 _OTHER_FILES = (
     "replicaCount: 2\nimage: {repository: example.com/app-@N@, tag: '1.0'}\nresources:\n  limits: {cpu: 500m}\n",
     "name: ci-@N@\non: [push]\njobs:\n  test:\n    steps:\n      - run: kind create cluster -n ${{ github.sha }}\n",
-    "apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}-@N@\n  labels: {{ toYaml .Values.labels }}\n",
+    "apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}-@N@\n  labels: {{ .Values.labels }}\n",
 )
 _OTHER_MANIFESTS = (
     "apiVersion: v1\nkind: Service\nmetadata:\n  name: app-@N@\nspec:\n  selector: {app: a}\n  ports: [{port: 80}]\n",

@@ -11,14 +11,14 @@ TAKEN = ("deny", "shelf.taken")
 @pytest.mark.parametrize(
     ("documents", "options", "status"),
     [
-        ([shelf("a", "x")], [], 0),
-        ([shelf("a", "x"), shelf("b")], [], 1),
-        ([shelf("a", "x", standsOn="b")], [], 0),
-        ([shelf("a", "x", standsOn="b")], ["--fail-on", "warn"], 1),
-        ([shelf("a", "x")], ["--fail-on", "warn"], 0),
-        ([shelf("a", "x", crash=True)], [], 2),
-        ([shelf("a", crash=True)], [], 1),
-        ([shelf("a", "x", crash=True), shelf("b")], [], 2),
+        pytest.param([shelf("a", "x")], [], 0, id="clean"),
+        pytest.param([shelf("a", "x"), shelf("b")], [], 1, id="denial"),
+        pytest.param([shelf("a", "x", standsOn="b")], [], 0, id="warning"),
+        pytest.param([shelf("a", "x", standsOn="b")], ["--fail-on", "warn"], 1, id="warning that fails"),
+        pytest.param([shelf("a", "x")], ["--fail-on", "warn"], 0, id="clean under fail-on"),
+        pytest.param([shelf("a", "x", crash=True)], [], 2, id="crash"),
+        pytest.param([shelf("a", crash=True)], [], 1, id="crash beside its denial"),
+        pytest.param([shelf("a", "x", crash=True), shelf("b")], [], 2, id="crash beside another denial"),
     ],
 )
 @pytest.mark.parametrize("output", ["text", "json", "sarif", "junit", "github"])
@@ -74,7 +74,9 @@ def test_an_input_that_the_state_holds_is_an_update_even_without_its_namespace(r
     assert [(entry["operation"], entry["verdict"]) for entry in entries] == [("UPDATE", "warn"), ("CREATE", "deny")]
 
 
-@pytest.mark.parametrize("metadata", ["a", {"name": "a", "namespace": 2024}])
+@pytest.mark.parametrize(
+    "metadata", [pytest.param("a", id="text"), pytest.param({"name": "a", "namespace": 2024}, id="numeric namespace")]
+)
 def test_metadata_of_the_wrong_type_is_not_papered_over(results, write, metadata):
     [entry] = results("check", write("in.yaml", shelf("a", "x") | {"metadata": metadata}))
     assert [finding["rule"] for finding in entry["findings"]] == ["object.field-type"]
@@ -115,11 +117,11 @@ def test_what_was_not_checked_is_said_once(usher, write):
 @pytest.mark.parametrize(
     ("documents", "said"),
     [
-        ([shelf("a") | {"kind": "shelf"}], 'did you mean "Shelf"'),
-        ([shelf("a") | {"apiVersion": "exampl.com/v1"}], 'did you mean "example.com"'),
-        ([], "no manifests"),
-        ([NODE], "(Node)"),
-        ([shelf("a") | {"apiVersion": "example.com/v9"}], "version v9"),
+        pytest.param([shelf("a") | {"kind": "shelf"}], 'did you mean "Shelf"', id="misspelt kind"),
+        pytest.param([shelf("a") | {"apiVersion": "exampl.com/v1"}], 'did you mean "example.com"', id="misspelt group"),
+        pytest.param([], "no manifests", id="empty"),
+        pytest.param([NODE], "(Node)", id="unjudged kind"),
+        pytest.param([shelf("a") | {"apiVersion": "example.com/v9"}], "version v9", id="unknown version"),
     ],
 )
 def test_finding_nothing_to_judge_is_said_aloud(usher, write, documents, said):
@@ -144,15 +146,29 @@ def test_the_configuration_sets_modes(findings, write):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["check", "absent.yaml"], "absent.yaml: No such file"),
-        (["check", "in.yaml", "--state", "broken.yaml"], "broken.yaml:2: not valid YAML"),
-        (["check", "in.yaml", "--config", "typo.yaml"], 'typo.yaml: rules: there is no rule "shelf.emty"; did you'),
-        (["check", "in.yaml", "--config", "two.yaml"], "two.yaml:3: the configuration must be one document"),
-        (["check", "-", "--state", "-"], "only once"),
-        (["check", "in.yaml", "--delete", "--base", "in.yaml"], "exclude each other"),
-        (["check", "in.yaml", "--context", "prod"], "only when the cluster is read"),
-        (["check"], "PATH"),
-        (["chek"], 'did you mean "check"'),
+        pytest.param(["check", "absent.yaml"], "absent.yaml: No such file", id="absent file"),
+        pytest.param(
+            ["check", "in.yaml", "--state", "broken.yaml"], "broken.yaml:2: not valid YAML", id="broken state"
+        ),
+        pytest.param(
+            ["check", "in.yaml", "--config", "typo.yaml"],
+            'typo.yaml: rules: there is no rule "shelf.emty"; did you',
+            id="misspelt rule",
+        ),
+        pytest.param(
+            ["check", "in.yaml", "--config", "two.yaml"],
+            "two.yaml:3: the configuration must be one document",
+            id="two configurations",
+        ),
+        pytest.param(["check", "-", "--state", "-"], "only once", id="stdin twice"),
+        pytest.param(
+            ["check", "in.yaml", "--delete", "--base", "in.yaml"], "exclude each other", id="delete with base"
+        ),
+        pytest.param(
+            ["check", "in.yaml", "--context", "prod"], "only when the cluster is read", id="context without cluster"
+        ),
+        pytest.param(["check"], "PATH", id="no path"),
+        pytest.param(["chek"], 'did you mean "check"', id="misspelt command"),
     ],
 )
 def test_a_command_that_cannot_do_its_job_says_why(usher, write, arguments, said):

@@ -70,7 +70,7 @@ def test_junit(check, fail_on, warned, failures):
     assert suite[0][0].get("message") == SPELLED
 
 
-def test_a_missing_verdict_is_no_pass_in_junit_and_sarif(usher, write):
+def test_a_missing_verdict_is_not_a_pass_in_junit_and_sarif(usher, write):
     file = write("in.yaml", shelf("a", "x", crash=True))
     assert ElementTree.fromstring(usher("check", file, "-o", "junit").stdout).find(".//error") is not None
     [invocation] = json.loads(usher("check", file, "-o", "sarif").stdout)["runs"][0]["invocations"]

@@ -16,19 +16,28 @@ def values(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("[y, n, Y, N, on, off, Yes, NO, yEs, 'y']", [True, False, True, False, True, False, True, False, "yEs", "y"]),
-        ("[1e3, 1.0, 0o17, 08, 017, 0x1F, 1_000, .5, -0b11]", [1000, 1, 15, 8, 15, 31, 1000, 0.5, -3]),
-        (
+        pytest.param(
+            "[y, n, Y, N, on, off, Yes, NO, yEs, 'y']",
+            [True, False, True, False, True, False, True, False, "yEs", "y"],
+            id="booleans",
+        ),
+        pytest.param(
+            "[1e3, 1.0, 0o17, 08, 017, 0x1F, 1_000, .5, -0b11]", [1000, 1, 15, 8, 15, 31, 1000, 0.5, -3], id="numbers"
+        ),
+        pytest.param(
             "[1:30, 2026-01-02, =, 1e999, 1.2.3, 500m, -, .]",
             ["1:30", "2026-01-02", "=", "1e999", "1.2.3", "500m", "-", "."],
+            id="strings",
         ),
-        ("[~, null, !!str 1, !!int '2', !!binary aGk=, !custom 3]", [None, None, "1", 2, "hi", "3"]),
-        ("{1: a, on: b, 1.50: c}", {"1": "a", "true": "b", "1.5": "c"}),
-        ("a: 1\na: 2", {"a": 2}),
-        ("[&x 1, *x, &x [2], *x]", [1, 1, [2], [2]]),
-        ("- &x {a: 1, b: 1}\n- {a: 2, <<: *x, b: 2}", [{"a": 1, "b": 1}, {"a": 1, "b": 2}]),
-        ("{<<: [{a: 1}, {a: 2, b: 2}], '<<': 3}", {"a": 1, "b": 2, "<<": 3}),
-        ('{"a": 1.0, "b": "\\ud83d\\ude00\\ud83d"}', {"a": 1, "b": "\U0001f600\ufffd"}),
+        pytest.param(
+            "[~, null, !!str 1, !!int '2', !!binary aGk=, !custom 3]", [None, None, "1", 2, "hi", "3"], id="tags"
+        ),
+        pytest.param("{1: a, on: b, 1.50: c}", {"1": "a", "true": "b", "1.5": "c"}, id="keys"),
+        pytest.param("a: 1\na: 2", {"a": 2}, id="repeated key"),
+        pytest.param("[&x 1, *x, &x [2], *x]", [1, 1, [2], [2]], id="repeated anchor"),
+        pytest.param("- &x {a: 1, b: 1}\n- {a: 2, <<: *x, b: 2}", [{"a": 1, "b": 1}, {"a": 1, "b": 2}], id="merge"),
+        pytest.param("{<<: [{a: 1}, {a: 2, b: 2}], '<<': 3}", {"a": 1, "b": 2, "<<": 3}, id="merge of a list"),
+        pytest.param('{"a": 1.0, "b": "\\ud83d\\ude00\\ud83d"}', {"a": 1, "b": "\U0001f600\ufffd"}, id="json"),
     ],
 )
 def test_values_are_kubectls(text, expected):
@@ -38,10 +47,10 @@ def test_values_are_kubectls(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        '{"a": 1}{"a": 2}',
-        '{"a": 1}\n\n{\n\t"a": 2\n}\n',
-        '{"a": 1}\n---\n{"a": 2}',
-        "---\n# nothing\n---\na: 1\n---\n---\nnull\n--- # two\na: 2\n...\n",
+        pytest.param('{"a": 1}{"a": 2}', id="json"),
+        pytest.param('{"a": 1}\n\n{\n\t"a": 2\n}\n', id="json on lines"),
+        pytest.param('{"a": 1}\n---\n{"a": 2}', id="json with a separator"),
+        pytest.param("---\n# nothing\n---\na: 1\n---\n---\nnull\n--- # two\na: 2\n...\n", id="empty documents"),
     ],
 )
 def test_a_stream_gives_each_document_that_holds_something(text):
@@ -63,6 +72,7 @@ REFUSED = {
     "later document": ("a: 1\n---\nb: 1\nc: d: e\n", 4, "not valid YAML"),
     "control character": ("é: é\nb: \x01\n", 2, "control characters"),
     "json": ('{\n"a": 1\n"b": 2}', 3, "not valid JSON"),
+    "yaml after json": ('{"a": 1}\n---\nb: 1\nc: d: e\n', 4, "not valid YAML"),
     "template value": ("a: 1\nname: {{ .Values.name }}\n", 2, "unrendered template"),
     "template action": ("{{- if .Values.on }}\na: 1\n", 1, "unrendered template"),
     "template block": ("a:\n  b: 1\n  {{ toYaml . }}\n\nc: 1\n", 3, "unrendered template"),

@@ -46,7 +46,10 @@ def service(port, **metadata):
     return {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "a", **metadata}, "spec": {"port": port}}
 
 
-@pytest.mark.parametrize(("spec", "verdict", "wood"), [({}, "allow", "pine"), ({"wood": "ash"}, "deny", "ash")])
+@pytest.mark.parametrize(
+    ("spec", "verdict", "wood"),
+    [pytest.param({}, "allow", "pine", id="defaulted"), pytest.param({"wood": "ash"}, "deny", "ash", id="changed")],
+)
 def test_defaults_apply_to_inputs_and_their_stored_versions(results, write, spec, verdict, wood):
     options = ["--crds", write("crd.yaml", CRD), "--state", write("state.yaml", shelf("a", "x"))]
     [entry] = results("check", write("in.yaml", shelf("a", "z", **spec)), *options)

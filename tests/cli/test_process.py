@@ -76,7 +76,7 @@ def test_ctrl_c_is_neither_a_traceback_nor_a_verdict():
     assert (process.returncode, said) == (130, b"")
 
 
-def test_a_bug_of_ours_is_no_denial():
+def test_a_bug_of_ours_is_not_a_denial():
     done = run([*after("from webhook.cli.inputs import reading; reading.parse = None"), "check", "-"], input="")
     assert done.returncode == 2
     assert "TypeError" in done.stderr

@@ -97,7 +97,7 @@ def test_lists_are_unpacked(write):
     assert [source.document for source in sources] == [node("a"), node("b"), no_list]
 
 
-def test_what_is_no_manifest_in_a_folder_is_passed_over(write):
+def test_what_is_not_a_manifest_in_a_folder_is_passed_over(write):
     write("repo/b/deep.YML", node("b"))
     write("repo/a.yaml", node("a"))
     write("repo/README.md", "apiVersion: [")
@@ -120,12 +120,14 @@ def test_a_file_that_is_reached_twice_is_read_once(write):
 @pytest.mark.parametrize(
     ("text", "path", "error"),
     [
-        ("replicas: 3", "in/a.yaml", "in/a.yaml:1: .*no apiVersion and no kind"),
-        ("- a", "in/a.yaml", "in/a.yaml:1: not a manifest"),
-        ("\napiversion: v1\nkind: Node\nmetadata: {}", "in", "in/a.yaml:2: .*no apiVersion"),
-        ("kind: List\nitems:\n- 3", "in", "in/a.yaml:3: not a manifest"),
-        ("apiVersion: v1\nkind: {{ .kind }}", "in", "in/a.yaml:2: .*template"),
-        ("", "absent.yaml", "absent.yaml: No such file"),
+        pytest.param("replicas: 3", "in/a.yaml", "in/a.yaml:1: .*no apiVersion and no kind", id="values"),
+        pytest.param("- a", "in/a.yaml", "in/a.yaml:1: not a manifest", id="list"),
+        pytest.param(
+            "\napiversion: v1\nkind: Node\nmetadata: {}", "in", "in/a.yaml:2: .*no apiVersion", id="misspelt key"
+        ),
+        pytest.param("kind: List\nitems:\n- 3", "in", "in/a.yaml:3: not a manifest", id="item"),
+        pytest.param("apiVersion: v1\nkind: {{ .kind }}", "in", "in/a.yaml:2: .*template", id="template"),
+        pytest.param("", "absent.yaml", "absent.yaml: No such file", id="absent"),
     ],
 )
 def test_what_should_be_a_manifest_and_is_not_is_an_error(write, text, path, error):

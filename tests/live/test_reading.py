@@ -105,7 +105,7 @@ def test_documents_are_those_that_kubectl_would_send(bare_plane, tmp_path, name)
     if name == "json documents with an emoji" and int(minor.rstrip("+")) < 33:
         pytest.skip("kubectl reads this since 1.33")
     if name in ("json documents", "json with a trailing comma") and int(minor.rstrip("+")) < 33:
-        # Earlier ones do not fall back on YAML by themselves when what starts as JSON is none.
+        # Earlier ones do not fall back on YAML by themselves when what starts as JSON is not JSON.
         path = saved(tmp_path, f"---\n{ACCEPTED[name]}")
     done = read_by_kubectl(bare_plane, path)
     assert done.returncode == 0, done.stderr

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -22,10 +22,13 @@ from webhook.cli.inputs.reading import Source
 from webhook.cli.inputs.repository.contents import Contents
 from webhook.cli.inputs.repository.reader import ReadingOptions, read_repository
 from webhook.cli.inputs.repository.relevance import Relevance
-from webhook.cli.inputs.state import KnownState, Wanted
+from webhook.cli.inputs.state import KnownState
 from webhook.cli.inputs.walking import shared_steps
 from webhook.cli.options import Options
 from webhook.cli.output.terminal import tracked
+
+if TYPE_CHECKING:
+    from webhook.cluster.snapshot import Wanted
 
 
 class Edits(NamedTuple):
@@ -74,7 +77,7 @@ class Setup:
         return bool(self.options.state or self.options.cluster)
 
     def stored(
-        self, *, whole: Collection[Kind] = (), also: Collection[Kind] = (), wanted: Collection[Wanted] = ()
+        self, *, whole: Collection[Kind] = (), also: Collection[Kind] = (), wanted: Collection["Wanted"] = ()
     ) -> Stored:
         """The objects of `--cluster` and `--state`. `read_cluster` explains the arguments."""
         options = self.options
@@ -187,7 +190,7 @@ class Setup:
         tables = (table for family in self.engine.families for table in family.tables)
         return {table.kind for table in tables if table.only_with and table.only_with.name in given}
 
-    def _wanted(self, sources: Iterable[Source], planning: bool) -> set[Wanted]:
+    def _wanted(self, sources: Iterable[Source], planning: bool) -> set["Wanted"]:
         """The objects whose stored versions a verdict or a plan may need."""
         kinds = {kind for policy in self.engine.policies for kind in policy.kinds}
         any_kind = any(not policy.kinds for policy in self.engine.policies)

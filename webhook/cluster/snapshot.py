@@ -14,7 +14,7 @@ from webhook.cluster.discovery import Discovery
 from webhook.cluster.errors import ClusterError
 from webhook.cluster.resources import Resource
 
-# apiVersion, kind, namespace and name.
+# apiVersion, kind, namespace and name. An empty namespace stands for the context's.
 Wanted = tuple[str, str, str, str]
 
 _CALLS_AT_ONCE = 8

@@ -77,7 +77,8 @@ def _reference(entries: Sequence[CatalogueEntry]) -> Iterator[str]:
     for family, rules in groupby((entry for entry in entries if not entry.is_mutation), lambda entry: entry.family):
         rows = ((f"`{r.id}`", r.default, _kinds(r), r.summary, r.upstream or "nothing") for r in rules)
         yield from _section(family, ("Rule", "Default", "Kinds", "Catches", "Upstream"), rows)
-    if mutations := [entry for entry in entries if entry.is_mutation]:
+    mutations = [entry for entry in entries if entry.is_mutation]
+    if mutations:
         changes = ((f"`{m.id}`", _kinds(m), ", ".join(m.operations), m.summary) for m in mutations)
         yield from _section("Mutations", ("Mutation", "Kinds", "When", "Writes"), changes)
 

@@ -27,16 +27,17 @@ def command(options: Options) -> None:
     engine = loading.load_engine(options.config, options.policies, schemas)
     cases = read_cases(options.paths)
     runnable = [(case, source) for case, source in cases if schemas or not case.needs_crds]
-    if skipped := len(cases) - len(runnable):
-        note(f"skipped {counted(skipped, 'case')} with needsCrds, for want of --crds")
+    skipped = len(cases) - len(runnable)
+    if skipped:
+        note(f"skipped {counted(skipped, 'case')} with needsCrds; give --crds to run them")
     if not runnable:
         raise CommandError(f"there is no case to run in {', '.join(map(str, options.paths))}")
     now = time.time()
-    failures = [
-        f"{printable(source.place())}: {click.style('FAIL', fg='red', bold=True)} {printable(case.name)}\n"
-        f"    {printable(failure)}"
-        for case, source in tracked(runnable, "Testing")
-        if (failure := failure_of(case, engine, now, schemas))
-    ]
+    failures = []
+    for case, source in tracked(runnable, "Testing"):
+        failure = failure_of(case, engine, now, schemas)
+        if failure:
+            heading = f"{printable(source.place())}: {click.style('FAIL', fg='red', bold=True)} {printable(case.name)}"
+            failures.append(f"{heading}\n    {printable(failure)}")
     show("\n".join([*failures, f"{len(runnable) - len(failures)} of {counted(len(runnable), 'case')} passed"]))
     raise click.exceptions.Exit(int(bool(failures)))

@@ -46,7 +46,7 @@ class Case(Struct, rename="camel", kw_only=True):
 
 
 def read_cases(paths: Iterable[Path]) -> list[tuple[Case, Source]]:
-    """The cases in files and folders. In a folder, a document that is no list, such as a policy, is passed over."""
+    """The cases in files and folders. In a folder, a document that is not a list, such as a policy, is passed over."""
     cases = []
     for path, named in files_in(paths):
         names: set[str] = set()
@@ -123,9 +123,8 @@ def run_case(case: Case, engine: Engine, now: float, crds: "Crds | None" = None)
             old_object=case.old_object and crds.with_defaults(case.old_object),
         )
     subject = Manifest(case.object, engine)
-    stored = [
-        manifest for document in case.state if (manifest := Manifest(document, engine)).identity != subject.identity
-    ]
+    others = (Manifest(document, engine) for document in case.state)
+    stored = [manifest for manifest in others if manifest.identity != subject.identity]
     if case.operation == "UPDATE":
         stored.append(Manifest(case.old_object or case.object, engine))
     written, deleted = ([], [subject]) if case.operation == "DELETE" else ([subject], [])

@@ -52,10 +52,12 @@ def _note_misspelled_kinds(manifests: Iterable[Manifest], kinds: Collection[Kind
     """A kind that no policy judges passes in silence, which a typo must not."""
     unknown = dict.fromkeys((manifest.group, manifest.kind_name) for manifest in manifests if manifest.kind is None)
     for group, name in unknown:
-        if meant := _near(name, [kind.name for kind in kinds if kind.group == group]):
-            note(f"not judged: the kind {quoted(name)}; did you mean {quoted(meant)}?")
-        elif meant := _near(group, [kind.group for kind in kinds if kind.name == name]):
-            note(f"not judged: {name} of the group {quoted(group)}; did you mean {quoted(meant)}?")
+        meant_kind = _near(name, [kind.name for kind in kinds if kind.group == group])
+        meant_group = _near(group, [kind.group for kind in kinds if kind.name == name])
+        if meant_kind:
+            note(f"not judged: the kind {quoted(name)}; did you mean {quoted(meant_kind)}?")
+        elif meant_group:
+            note(f"not judged: {name} of the group {quoted(group)}; did you mean {quoted(meant_group)}?")
 
 
 def _near(word: str, known: Collection[str]) -> str | None:

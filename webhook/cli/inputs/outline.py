@@ -28,7 +28,10 @@ class Outline(Struct, gc=False):
     def find(self, field: str) -> "Outline":
         """The node at a path such as `spec.members[0].selector`, or else its nearest ancestor."""
         node = self
-        while field and node.children and (step := _step(node.children, field.removeprefix("."))):
+        while field and node.children:
+            step = _step(node.children, field.removeprefix("."))
+            if step is None:
+                break
             node, field = step
         return node
 
@@ -38,7 +41,8 @@ def _step(children: dict[str, Outline], field: str) -> tuple[Outline, str] | Non
     start, ends = (1, _BRACKET) if field.startswith("[") else (0, _NAME_END)
     step = None
     for end in ends.finditer(field, 0, _LONGEST_STEP):
-        if child := children.get(field[start : end.start()]):
+        child = children.get(field[start : end.start()])
+        if child:
             step = child, field[end.start() + start :]
     return step
 

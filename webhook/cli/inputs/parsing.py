@@ -65,6 +65,8 @@ def parse(text: str) -> list[Parsed]:
             return documents
     # YAML in flow style starts with a brace too, and so does a file of JSON objects with `---` between them.
     rest = _blanked(text, documents[-1].end) if documents else text
+    if rest.lstrip().startswith("---"):
+        json_error = None
     try:
         return [*documents, *_yaml_documents(_as_kubectl_splits(rest))]
     except ParseError as error:
@@ -113,7 +115,7 @@ def _json_documents(text: str) -> Iterator[Parsed]:
         except (ValueError, RecursionError) as error:
             raise ParseError(line, _TOO_DEEP if isinstance(error, RecursionError) else str(error)) from None
         if _SURROGATE.search(text, start, end):
-            # Half of a surrogate pair is no character. Go reads it as U+FFFD.
+            # Half of a surrogate pair is not a character. Go reads it as U+FFFD.
             value = json.loads(
                 json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             )

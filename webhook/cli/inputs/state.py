@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from policies.engine import Engine, Kind, ObjectId
 from policies.engine.batch import Stored
@@ -13,8 +14,8 @@ from webhook.cli.errors import CommandError, note
 from webhook.cli.inputs.reading import Source, read_paths
 from webhook.cli.snapshots.document import is_snapshot, read_snapshot
 
-# apiVersion, kind, namespace and name. An empty namespace stands for the default one.
-Wanted = tuple[str, str, str, str]
+if TYPE_CHECKING:
+    from webhook.cluster.snapshot import Wanted
 
 
 class KnownState:
@@ -63,7 +64,7 @@ class KnownState:
         *,
         whole: Collection[Kind],
         also: Collection[Kind],
-        wanted: Collection[Wanted],
+        wanted: Collection["Wanted"],
     ) -> str:
         """Returns the namespace of the kubeconfig's context."""
         from webhook.cluster.errors import ClusterError

@@ -71,7 +71,8 @@ class Pruner:
         _drop_unread([*foreign, *inner], lambda: (self._rows(kind, document), self._judgement(manifest, document)))
         # Rows may hold whole containers, so they cannot tell which variables matter.
         _drop_unread(list(_environment_values(document)), lambda: self._judgement(manifest, document))
-        if earlier := _pruned_like(last_applied, document, fields):
+        earlier = _pruned_like(last_applied, document, fields)
+        if earlier:
             annotations[_LAST_APPLIED] = msgspec.json.encode(earlier).decode()
         return document
 

@@ -11,7 +11,7 @@ from webhook.cli.errors import note
 from webhook.cli.inputs.reading import Source
 
 
-class Reason(Enum):
+class Omission(Enum):
     """Why a file was passed over: the words for one file, and for several."""
 
     TEMPLATE = "template", "templates"
@@ -28,7 +28,7 @@ class Contents(Struct):
     # Each manifest, with the file that brings it in: its own, or that of the outermost thing that was rendered.
     manifests: dict[Source, Path] = {}
     # By file, with any detail.
-    passed_over: dict[str, tuple[Reason, str]] = {}
+    passed_over: dict[str, tuple[Omission, str]] = {}
     # Kustomizations, charts and releases whose output was not judged, each with what it would take.
     not_rendered: dict[str, str] = {}
     # Documents that were meant as manifests of a judged kind, but are not.
@@ -50,7 +50,7 @@ class Contents(Struct):
 
     def _note_passed_over(self, verbose: bool, where: str) -> None:
         counts = Counter(reason for reason, _ in self.passed_over.values())
-        reasons = ", ".join(reason.of(counts[reason]) for reason in Reason if counts[reason])
+        reasons = ", ".join(reason.of(counts[reason]) for reason in Omission if counts[reason])
         summary = f"passed over {counted(len(self.passed_over), 'file')}{where} ({reasons})"
         if not verbose:
             note(f"{summary}; --verbose lists them")

@@ -14,7 +14,7 @@ from policies.engine import Kind
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.reading import UnreadableError, documents_in, manifests_in
-from webhook.cli.inputs.repository.releases import Release
+from webhook.cli.inputs.repository.releases import HelmRun
 
 # kustomize fetches remote bases, and a fetch can hang.
 _MOST_SECONDS = 300
@@ -58,7 +58,7 @@ def build_kustomization(folder: Path, *, with_helm: bool) -> list[Built]:
     return built
 
 
-def build_release(release: Release, default_namespace: str, kinds: Sequence[Kind]) -> list[Built]:
+def build_release(release: HelmRun, default_namespace: str, kinds: Sequence[Kind]) -> list[Built]:
     """Many charts write an object only if the cluster serves its kind, so they are told that it serves `kinds`."""
     served = {name for kind in kinds for name in (kind.api_version(), f"{kind.api_version()}/{kind.name}")}
     with TemporaryDirectory() as scratch:
@@ -78,7 +78,7 @@ def build_release(release: Release, default_namespace: str, kinds: Sequence[Kind
     return built
 
 
-def _value_arguments(release: Release, scratch: Path) -> Iterator[str]:
+def _value_arguments(release: HelmRun, scratch: Path) -> Iterator[str]:
     for number, values in enumerate(release.values):
         file = values if isinstance(values, Path) else scratch / f"values-{number}.yaml"
         if not isinstance(values, Path):

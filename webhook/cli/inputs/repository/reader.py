@@ -12,7 +12,7 @@ from policies.engine import Kind
 from webhook.cli.inputs import reading
 from webhook.cli.inputs.reading import Source, UnreadableError
 from webhook.cli.inputs.repository import releases, templates
-from webhook.cli.inputs.repository.contents import Contents, Reason
+from webhook.cli.inputs.repository.contents import Contents, Omission
 from webhook.cli.inputs.repository.kustomizations import Kustomization, Kustomizations
 from webhook.cli.inputs.repository.releases import CHART_FILE
 from webhook.cli.inputs.repository.relevance import Relevance
@@ -98,10 +98,10 @@ class _Reader:
             return True
         if real in self._kustomizations.fragments:
             if folder not in self._built_folders:
-                self._pass_over(path, Reason.PATCH, "a kustomization lists it as a patch or as data")
+                self._pass_over(path, Omission.PATCH, "a kustomization lists it as a patch or as data")
             return True
         if folder in self._built_folders and not named:
-            self._pass_over(path, Reason.UNLISTED, "the kustomization beside it does not list it")
+            self._pass_over(path, Omission.UNLISTED, "the kustomization beside it does not list it")
             return True
         return False
 
@@ -114,10 +114,10 @@ class _Reader:
         try:
             text = reading.read_text(path)
         except UnreadableError as error:
-            self._pass_over(path, Reason.UNREADABLE, error.reason)
+            self._pass_over(path, Omission.UNREADABLE, error.reason)
             return
         if not reading.may_hold_manifests(text):
-            self._pass_over(path, Reason.NO_MANIFEST, "it holds no manifest")
+            self._pass_over(path, Omission.NO_MANIFEST, "it holds no manifest")
         elif templates.is_ytt(text) or (templates.has_actions(text) and self._chart_of(path.parent)):
             self._pass_over_template(path)
         else:
@@ -139,7 +139,7 @@ class _Reader:
                 if relevance.names_judged_kind(text) or relevance.names_judged_group(text):
                     self._contents.near_misses.append(error.message)
         if not manifests:
-            self._pass_over(path, Reason.NO_MANIFEST, "it holds no manifest")
+            self._pass_over(path, Omission.NO_MANIFEST, "it holds no manifest")
         elif templates.has_actions(text) and any(map(self._is_templated, manifests)):
             self._pass_over_template(path)
         else:
@@ -160,14 +160,14 @@ class _Reader:
             self._contents.errors.append(error.message)
             self._contents.incomplete.add(path)
         else:
-            self._pass_over(path, Reason.UNREADABLE, f"line {error.line}: {error.reason}")
+            self._pass_over(path, Omission.UNREADABLE, f"line {error.line}: {error.reason}")
 
     def _pass_over_template(self, path: Path) -> None:
-        self._pass_over(path, Reason.TEMPLATE, "it is a template")
+        self._pass_over(path, Omission.TEMPLATE, "it is a template")
 
-    def _pass_over(self, path: Path, reason: Reason, detail: str) -> None:
+    def _pass_over(self, path: Path, reason: Omission, detail: str) -> None:
         self._contents.passed_over[reading.name_of(path)] = reason, detail
-        if reason in (Reason.TEMPLATE, Reason.UNREADABLE):
+        if reason in (Omission.TEMPLATE, Omission.UNREADABLE):
             self._contents.incomplete.add(path)
 
     def _record_unbuilt(self) -> None:

@@ -23,7 +23,7 @@ _ARGO = ("argoproj.io", "Application")
 _ARGO_SET = ("argoproj.io", "ApplicationSet")
 
 
-class Release(Struct, kw_only=True):
+class HelmRun(Struct, kw_only=True):
     """One run of `helm template`."""
 
     chart: Path
@@ -98,7 +98,7 @@ class Surroundings(Struct):
         return chart
 
 
-def releases_of(source: Source, surroundings: Surroundings) -> Iterator[Release | NotRenderableError]:
+def releases_of(source: Source, surroundings: Surroundings) -> Iterator[HelmRun | NotRenderableError]:
     """An Application may have several sources, of which some can be built and others cannot."""
     kind = _type_of(source.document)
     if kind == _FLUX:
@@ -176,7 +176,7 @@ class _DataObject(Object):
     sops: dict[str, Any] | None = None
 
 
-def _flux_release(release: _HelmRelease, deployed_to: str | None, surroundings: Surroundings) -> Release:
+def _flux_release(release: _HelmRelease, deployed_to: str | None, surroundings: Surroundings) -> HelmRun:
     spec, wanted = release.spec, release.spec.chart.spec
     names = [wanted.chart, PurePosixPath(wanted.chart).name, spec.chart_ref.name, release.metadata.name]
     is_path = wanted.source_ref.kind in ("GitRepository", "Bucket")
@@ -198,7 +198,7 @@ def _flux_release(release: _HelmRelease, deployed_to: str | None, surroundings: 
         else:
             flags.append(("--set", f"{reference.target_path}={text}"))
     default_name = "-".join(filter(None, [spec.target_namespace, release.metadata.name]))
-    return Release(
+    return HelmRun(
         chart=chart,
         name=spec.release_name or default_name,
         namespace=spec.target_namespace or release.metadata.namespace or deployed_to,
@@ -286,7 +286,7 @@ def _is_chart(source: _ApplicationSource, file: Path) -> bool:
     return bool(source.chart or source.helm or (source.path and find_from_root(file, source.path, CHART_FILE)))
 
 
-def _argo_releases(application: _Application, source: _ApplicationSource, surroundings: Surroundings) -> list[Release]:
+def _argo_releases(application: _Application, source: _ApplicationSource, surroundings: Surroundings) -> list[HelmRun]:
     """A source that is a plain folder or a kustomization has none. It is read where it lies, like any other folder."""
     names = [source.chart, source.path, PurePosixPath(source.path).name]
     if _is_chart(source, surroundings.file) or not surroundings.charts.keys().isdisjoint(names):
@@ -295,7 +295,7 @@ def _argo_releases(application: _Application, source: _ApplicationSource, surrou
     return []
 
 
-def _argo_release(application: _Application, helm: _HelmOptions, chart: Path, surroundings: Surroundings) -> Release:
+def _argo_release(application: _Application, helm: _HelmOptions, chart: Path, surroundings: Surroundings) -> HelmRun:
     files = [_argo_file(name, chart, surroundings) for name in helm.value_files]
     present = [file for file in files if file.exists() or not helm.ignore_missing_value_files]
     flags = [
@@ -305,7 +305,7 @@ def _argo_release(application: _Application, helm: _HelmOptions, chart: Path, su
     flags += [
         ("--set-file", f"{each.name}={_argo_file(each.path, chart, surroundings)}") for each in helm.file_parameters
     ]
-    return Release(
+    return HelmRun(
         chart=chart,
         name=helm.release_name or application.metadata.name,
         namespace=helm.namespace or application.spec.destination.namespace or None,

@@ -27,8 +27,8 @@ from webhook.cli.inputs.repository.kustomizations import Kustomization, Kustomiz
 from webhook.cli.inputs.repository.programs import BuildError, Built, build_kustomization, build_release
 from webhook.cli.inputs.repository.releases import (
     CHART_FILE,
+    HelmRun,
     NotRenderableError,
-    Release,
     Surroundings,
     is_release,
     releases_of,
@@ -48,7 +48,7 @@ class _Build(NamedTuple):
     file: Path
     place: Source
     run: Callable[[], list[Built]]
-    release: Release | None = None
+    release: HelmRun | None = None
 
 
 class _Dependency(View):
@@ -73,7 +73,7 @@ class Renderer:
         self._helm = partial(build_release, default_namespace=self._namespace, kinds=list(kinds))
         # The real paths of charts that something builds with values of its own.
         self._used_charts = {os.path.realpath(chart) for chart in charts.values()}
-        self._built_releases: list[Release] = []
+        self._built_releases: list[HelmRun] = []
         self._failures: list[tuple[str, BuildError]] = []
 
     def render(self, kustomizations: Kustomizations, roots: Sequence[Kustomization], charts: Sequence[Path]) -> None:
@@ -85,7 +85,7 @@ class Renderer:
             self._used_charts.update(os.path.realpath(chart / path.removeprefix("file://")) for path in local)
         # What nothing else builds is built with its default values.
         alone = [
-            Release(chart=chart, name=description.name or "release")
+            HelmRun(chart=chart, name=description.name or "release")
             for chart, description in described.items()
             if description.type != "library" and os.path.realpath(chart) not in self._used_charts
         ]
@@ -108,7 +108,7 @@ class Renderer:
         run = partial(build_kustomization, root.file.parent, with_helm=bool(charts))
         return _Build(name_of(root.file), root.file, _start_of(root.file), run)
 
-    def _of_chart(self, release: Release) -> _Build:
+    def _of_chart(self, release: HelmRun) -> _Build:
         file = release.chart / CHART_FILE
         return _Build(name_of(file), file, _start_of(file), partial(self._helm, release), release)
 
