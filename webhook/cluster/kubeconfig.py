@@ -51,11 +51,12 @@ class KubeContext(NamedTuple):
 
 def kubeconfig_paths(given: Path | None) -> list[Path]:
     """A file that the user names must exist. Of those in KUBECONFIG, one is enough."""
-    if given:
-        return [given.expanduser()]
-    listed = [Path(name).expanduser() for name in os.environ.get("KUBECONFIG", "").split(os.pathsep) if name]
-    candidates = listed or [Path.home() / ".kube" / "config"]
-    return [path for path in candidates if path.exists()] or candidates[:1]
+    listed = [str(given)] if given else os.environ.get("KUBECONFIG", "").split(os.pathsep)
+    names = [name for name in listed if name] or ["~/.kube/config"]
+    # Unlike those of Path, these two functions do not raise for a missing home or a folder that may not be read.
+    candidates = [os.path.expanduser(name) for name in names]  # noqa: PTH111
+    existing = [name for name in candidates if os.path.exists(name)]  # noqa: PTH110
+    return [Path(name) for name in existing or candidates[:1]]
 
 
 def read_context(paths: Sequence[Path], name: str | None) -> KubeContext:
