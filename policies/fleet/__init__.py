@@ -31,7 +31,13 @@ _PLACEMENT_RULES = (
     fit.RULES,
     runs.PLACEMENT_RULES,
 )
-_OVERRIDE_RULES = (limits.OVERRIDE_RULES, overrides.RULES, overrides.REFERENCE_RULES, patches.RULES, patches.VARIABLE_RULES)
+_OVERRIDE_RULES = (
+    limits.OVERRIDE_RULES,
+    overrides.RULES,
+    overrides.REFERENCE_RULES,
+    patches.RULES,
+    patches.VARIABLE_RULES,
+)
 
 FAMILY = Family(
     name="fleet",

@@ -57,6 +57,8 @@ class PlacementPredictor(Predictor):
                 yield from self._removal(key, placement, self._deleted_namespaces[key[0]])
                 continue
             transition = Transition(key, placement, placement, self._hubs)
+            if transition.is_out_of_reach:
+                continue
             if transition.after.picks.keys() != transition.before.picks.keys():
                 yield self._now(transition, is_written=False)
             yield from self._later(transition)
@@ -103,7 +105,9 @@ class PlacementPredictor(Predictor):
         # Time does not run backwards when the cluster with the newest heartbeat is deleted.
         before.time = after.time = max(before.time, after.time)
         changed = {each.key[1]: (each.old, each.new) for each in members if each.old != each.new}
-        return HubChange(before, after, FleetChange(before.fleet, after.fleet, changed), after.rebound)
+        return HubChange(
+            before, after, FleetChange(before.fleet, after.fleet, changed), after.rebound, self.change.exhaustive
+        )
 
     @lazy
     def _deleted_namespaces(self) -> dict[str, ObjectId]:

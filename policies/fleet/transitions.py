@@ -25,6 +25,8 @@ class HubChange(NamedTuple):
     clusters: FleetChange
     # The bindings that are written, by placement. The scheduler runs such a placement, to replace what it loses.
     rebound: Mapping[Key, Sequence[ObjectId]] = MappingProxyType({})
+    # Take no short cuts. Tests hold the two ways against each other.
+    exhaustive: bool = False
 
     @classmethod
     def none(cls, hub: Hub) -> "HubChange":
@@ -97,9 +99,7 @@ class Transition:
         picks = self.after.picks
         if self.has_new_policy or self.new.terminating or not (picks and self.noticed):
             return None
-        # Without a ranking, only a changed cluster can be lost, unless the change ends a failure of the cycle.
-        mends = any(aspect is Aspect.FAILS_THE_CYCLE for _, aspect in self.noticed)
-        if self.scheduler.policy.type != PICK_N and not mends and not any(name in picks for name, _ in self.noticed):
+        if not (self._change.exhaustive or self._may_lose_later(picks)):
             return None
         then = self.scheduler.run(picks, new_policy=True).picks
         if then.keys() >= picks.keys():
@@ -109,6 +109,27 @@ class Transition:
         lost = picks.keys() - then.keys() - (self.before.picks.keys() - anyway.keys())
         gained = {name: pick for name, pick in then.items() if name not in picks and name not in anyway}
         return {name: pick for name, pick in picks.items() if name not in lost} | gained if lost else None
+
+    def _may_lose_later(self, picks: Picks) -> bool:
+        """A test that looks only at the changed and the placed clusters, where a run would look at all."""
+        names, aspects = {name for name, _ in self.noticed}, {aspect for _, aspect in self.noticed}
+        if Aspect.FAILS_THE_CYCLE in aspects or not names.isdisjoint(picks):
+            return True
+        scheduler = self.scheduler
+        if scheduler.policy.type != PICK_N:
+            return False
+        # One value can stretch the range of a sorter, and one pick changes the spread for all that follow.
+        if Aspect.SORTED_VALUE in aspects or scheduler.parsed.constraints or picks.keys() != self.before.picks.keys():
+            return True
+        return scheduler.could_displace([scheduler.fleet.by_name[name] for name in names - self._clusters.gone], picks)
+
+    @lazy
+    def is_out_of_reach(self) -> bool:
+        """For a placement that is not written: whether it is certain, without a run, that nothing happens to it."""
+        if self._change.exhaustive or self.noticed or self.key in self._change.rebound or self._is_edited:
+            return False
+        # A fresh pick has nothing to catch up with, and the changed clusters look the same to it.
+        return self._change.before.recorded_schedule(self.key, self.new) is None
 
     @lazy
     def _start(self) -> Schedule:

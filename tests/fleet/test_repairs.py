@@ -1,6 +1,5 @@
 """An update may reorder or partly repair a faulty object, but not bring another bad value."""
 
-
 from tests.fleet.builders import (
     NODES,
     labelled,

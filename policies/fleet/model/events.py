@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 
+from msgspec.structs import replace
+
 from policies.engine import lazy
 from policies.engine.budget import Budget
 from policies.fleet.model.filters import CycleFailure, label_filters, with_text
@@ -25,7 +27,8 @@ class Aspect(Enum):
     PASSES_FILTERS = auto()
     FAILS_THE_CYCLE = auto()
     REPORTS_PROPERTY = auto()
-    SCORE = auto()
+    PREFERRED = auto()
+    SORTED_VALUE = auto()
     DOMAIN = auto()
 
 
@@ -65,9 +68,23 @@ class FleetChange:
             return True
         return old is not None and (_reported(old) != _reported(new) or not set(old.taints) <= set(new.taints))
 
+    @lazy
+    def _relabelled_keys(self) -> set[str] | None:
+        """The label keys that differ, if nothing else does. Most policies read none of them."""
+        keys: set[str] = set()
+        for old, new in self.changed.values():
+            if old is None or new is None or replace(old, labels=new.labels) != new:
+                return None
+            if self.before.why_ineligible(old) != self.after.why_ineligible(new):
+                return None
+            keys.update(key for key, _ in old.labels.items() ^ new.labels.items())
+        return keys
+
     def differences(self, parsed: ParsedPolicy, budget: Budget) -> set[tuple[str, Aspect]]:
         """The clusters that look different to this policy, and in what. It reads only the changed clusters."""
-        if not self.changed:
+        if not self.changed or (
+            self._relabelled_keys is not None and self._relabelled_keys.isdisjoint(parsed.label_keys)
+        ):
             return set()
         budget.spend(_STEPS_PER_LOOK * len(self.changed) * (1 + parsed.preferred_parts + len(parsed.constraints)))
         old = set(_seen_by(Scheduler(parsed, self.before, budget), self._old))
@@ -98,8 +115,8 @@ def _seen_by(scheduler: Scheduler, members: Sequence[Member]) -> Iterator[tuple[
         yield from ((each.name, Aspect.DOMAIN, (key, each.labels[key])) for each in members if key in each.labels)
     for term in parsed.preferred if parsed.policy.type == PICK_N else ():
         if term.labels_parse:
-            yield from ((member.name, Aspect.SCORE, term.path) for member in passing(label_filters(term), members))
+            yield from ((member.name, Aspect.PREFERRED, term.path) for member in passing(label_filters(term), members))
         if term.sorter:
             name = term.sorter.name
-            yield from ((member.name, Aspect.SCORE, (name, member.spellings.get(name))) for member in members)
+            yield from ((member.name, Aspect.SORTED_VALUE, (name, member.spellings.get(name))) for member in members)
             yield from ((member.name, Aspect.FAILS_THE_CYCLE, term.path) for member in with_text(name, members))

@@ -68,6 +68,18 @@ class Scheduler:
         self._pay_for_filtering(1)
         return first_reason(self.filters([]), member)
 
+    def could_displace(self, challengers: Sequence[Member], placed: Picks) -> bool:
+        """Whether a new PickN policy could prefer one of the challengers to a placed cluster. It ignores spread."""
+        contenders = self.passing(challengers, [])
+        if not contenders:
+            return False
+        holders = [self.fleet.by_name[name] for name in placed if name in self.fleet.by_name]
+        self._pay_for_scoring(len(holders) + len(contenders))
+        failures: list[CycleFailure] = []
+        scores = affinity_scores(self.parsed.preferred, [*holders, *contenders], self.fleet, failures)
+        weakest = min((scores[member.name] for member in holders), default=0)
+        return bool(failures) or any(scores[member.name] > weakest for member in contenders)
+
     def is_fulfilled_by(self, picks: Picks) -> bool:
         """Whether the Scheduled condition would be True."""
         if self.policy.type == PICK_FIXED:
@@ -132,14 +144,14 @@ class Scheduler:
 
     def _adding(self, members: Sequence[Member], kept: Picks, staying: Picks) -> Picks:
         fresh = self._new_pick(None, 0, 0)
-        return {**kept, **{member.name: staying.get(member.name, fresh) for member in members}}
+        added = {member.name: staying.get(member.name, fresh) for member in members if member.name not in kept}
+        return {**kept, **added}
 
     def _pick(self, count: int, kept: Picks, staying: Picks) -> Schedule:
         if self.failures:
             return _failed(staying, self.failures)
         competing = [member for member in self.candidates or () if member.name not in kept]
-        parts = 1 + len(self.parsed.constraints) + self.parsed.preferred_parts
-        self._budget.spend(parts * (_SETUP_STEPS + _SCORE_STEPS * len(self.fleet)))
+        self._pay_for_scoring(len(self.fleet))
         failures: list[CycleFailure] = []
         scores = affinity_scores(self.parsed.preferred, competing, self.fleet, failures)
         if failures:
@@ -178,6 +190,10 @@ class Scheduler:
     @lazy
     def _filters_after_affinity(self) -> list[Filter[Member]]:
         return [eligibility_filter(self.fleet), namespace_filter(self.parsed.namespace), self._taints]
+
+    def _pay_for_scoring(self, clusters: int) -> None:
+        parts = 1 + len(self.parsed.constraints) + self.parsed.preferred_parts
+        self._budget.spend(parts * (_SETUP_STEPS + _SCORE_STEPS * clusters))
 
     def _pay_for_filtering(self, clusters: int) -> None:
         parts = self.parsed.required_parts + len(self._filters_after_affinity)

@@ -99,6 +99,11 @@ class ParsedPolicy:
         return [(expression.name, expression.path) for expression in self.expressions] + sorters
 
     @lazy
+    def label_keys(self) -> set[str]:
+        keys = {requirement.key for term in (*self.required, *self.preferred) for requirement in term.requirements}
+        return keys.union(constraint.topology_key for constraint in self.constraints)
+
+    @lazy
     def required_parts(self) -> int:
         """How many tests one cluster can meet, which is what filtering costs."""
         selector = self.policy.cluster_affinity.required
