@@ -178,3 +178,13 @@ def test_a_snapshot_holds_too_little_to_deny_on():
     update = Manifest(config_map(a="1"), engine).request("UPDATE", "check", NOW, stored)
     for request in (update, stored.request("CREATE", "audit", NOW)):
         assert outcome(engine.validate(request, state)) == "unchecked"
+
+
+def test_a_snapshot_that_was_taken_without_the_policy_may_lack_a_namespaces_fields():
+    engine = policy_engine(policy("has(namespaceObject.metadata.annotations)"))
+    state = engine.new_state()
+    Manifest(namespace("shop"), engine, whole=False).store(state)
+    request = request_for(OBJECT, engine=engine, origin="check")
+    assert outcome(engine.validate(request, state)) == "unchecked"
+    state.complete.add(NAMESPACE)
+    assert outcome(engine.validate(request, state)) == "deny"

@@ -63,6 +63,9 @@ def namespace_ref(name: str) -> Ref:
 def find_namespace(state: State, name: str) -> Namespace | NamespaceUnknown:
     """Its absence proves nothing: a deployer may create it, and the cache may not have seen it yet."""
     ref = namespace_ref(name)
+    stored = (state.objects or {}).get(ref.id)
+    if stored and not stored.whole and not state.knows(NAMESPACES):
+        return NamespaceUnknown("it reads Namespaces, and the snapshot was not taken with this --policy")
     # After a reload, the server takes a moment to add the table.
     if NAMESPACES in state.tables.get(NAMESPACE, ()) and (found := state.rows(NAMESPACES).get(ref.key)):
         return found
