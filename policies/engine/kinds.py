@@ -25,6 +25,10 @@ class Kind(Struct, frozen=True, eq=False):
             return NotImplemented
         return (self.name, self.resource, self.namespaced) == (other.name, other.resource, other.namespaced)
 
+    def __ne__(self, other: object) -> bool:
+        # msgspec's own compares identities, whatever `__eq__` says.
+        return not self == other
+
     def __hash__(self) -> int:
         return hash(self.name)
 
