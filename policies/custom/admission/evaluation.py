@@ -12,7 +12,7 @@ import msgspec
 from policies.custom.admission.bindings import BindingError, Run
 from policies.custom.admission.expressions import Check, Expression
 from policies.custom.admission.facts import worth_reading
-from policies.custom.admission.inputs import is_filled_in_later, manifest_value, object_value, request_value
+from policies.custom.admission.inputs import is_filled_in_later, manifest_value, request_value
 from policies.custom.admission.matching import Attributes
 from policies.custom.admission.namespaces import Namespace, NamespaceUnknown, find_namespace, namespace_ref
 from policies.custom.admission.parameters import Parameter
@@ -133,12 +133,15 @@ class Evaluation:
     @lazy
     def _values(self) -> dict[str, Any]:
         request, attributes, uses = self._review.request, self._attributes, self._compiled.uses
-        old = request.old_object if attributes.operation == request.operation else request.object
+        objects, old = self._review.objects, None
+        if uses("oldObject"):
+            # The audit's UPDATE writes the stored object again.
+            old = objects.old if attributes.operation == request.operation else objects.new
         parameter = self._parameter if uses("params") else None
         namespace = self._namespace if uses("namespaceObject") else None
         return {
-            "object": object_value(request.object, attributes) if uses("object") else None,
-            "oldObject": object_value(old, attributes) if uses("oldObject") else None,
+            "object": objects.new if uses("object") else None,
+            "oldObject": old,
             "request": request_value(attributes) if uses("request") else None,
             "params": manifest_value(parameter.stored.document, parameter.id.group) if parameter else None,
             "namespaceObject": fit_for_cel(namespace.as_stored()) if isinstance(namespace, Namespace) else None,

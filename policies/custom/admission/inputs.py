@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from policies.custom.admission.matching import Attributes
+from policies.custom.admission.target import target_of
 from policies.custom.values import fit_for_cel
-from policies.engine import Request
+from policies.engine import Request, lazy
 from policies.engine.decoding import document_of
 from policies.engine.views import Document, Json
 from policies.kube.scopes import is_built_in
@@ -38,16 +39,31 @@ def is_filled_in_later(key: str, request: Request) -> bool:
     return request.origin == "check" and (is_default or key in _SET_ON_EVERY_OBJECT)
 
 
-def object_value(text: Json | None, attributes: Attributes) -> Document | None:
-    if not text:
-        return None
-    document: Document = document_of(text)
-    namespace, metadata = attributes.target.namespace, document.get("metadata")
-    if namespace and not attributes.request.namespace and isinstance(metadata, dict):
-        metadata["namespace"] = namespace
-    if attributes.request.origin != "admission":
-        return manifest_value(document, attributes.request.group)
-    return fit_for_cel(document) if _needs_fitting(text) else document
+class ObjectValues:
+    """The new and the old object of one request."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+
+    @lazy
+    def new(self) -> Document | None:
+        return self._value_of(self._request.object)
+
+    @lazy
+    def old(self) -> Document | None:
+        return self._value_of(self._request.old_object)
+
+    def _value_of(self, text: Json | None) -> Document | None:
+        if not text:
+            return None
+        request = self._request
+        document: Document = document_of(text)
+        namespace, metadata = target_of(request).namespace, document.get("metadata")
+        if namespace and not request.namespace and isinstance(metadata, dict):
+            metadata["namespace"] = namespace
+        if request.origin != "admission":
+            return manifest_value(document, request.group)
+        return fit_for_cel(document) if _needs_fitting(text) else document
 
 
 def manifest_value(document: Document, group: str) -> Document:

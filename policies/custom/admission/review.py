@@ -8,6 +8,7 @@ from policies.custom.admission.bindings import runs_for
 from policies.custom.admission.documents import BindingSpec, PolicySpec
 from policies.custom.admission.evaluation import Evaluation, Outcome
 from policies.custom.admission.expressions import CompiledPolicy
+from policies.custom.admission.inputs import ObjectValues
 from policies.custom.admission.matching import Attributes, reads_namespaces
 from policies.custom.admission.parameters import ParameterSource
 from policies.custom.admission.target import target_of
@@ -94,6 +95,12 @@ class UserPolicyReview(Review[Object]):
         sharing = self._earlier if self.request.budget.is_limited else ()
         spent = sum(review.meter.spent for review in sharing if isinstance(review, UserPolicyReview))
         return Meter(self.policy.clock, max(LOOP_SECONDS - spent, _LEAST_LOOP_SECONDS))
+
+    @lazy
+    def objects(self) -> ObjectValues:
+        """All policies on a request share these, because decoding an object costs more than most of them do."""
+        shared = (review.objects for review in self._earlier if isinstance(review, UserPolicyReview))
+        return next(shared, None) or ObjectValues(self.request)
 
     @lazy
     def changes_only_metadata(self) -> bool:
