@@ -30,10 +30,6 @@ class ParsedFlags(NamedTuple):
     is_open: bool = False
 
 
-# The earlier name.
-Parsed = ParsedFlags
-
-
 def parse(arguments: Sequence[Argument], takes_value: Mapping[str, bool]) -> ParsedFlags:
     """A flag that `takes_value` does not list is taken to have a value if the next argument is not a flag."""
     flags: list[Flag] = []

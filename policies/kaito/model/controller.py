@@ -47,7 +47,7 @@ class Controller:
         # Behind a shell or another wrapper, the arguments are not the manager's.
         self.is_wrapped = container.program not in ("", "manager")
         self.parsed = (
-            goflag.Parsed(is_open=True) if self.is_wrapped else goflag.parse(self._line.arguments, TAKES_VALUE)
+            goflag.ParsedFlags(is_open=True) if self.is_wrapped else goflag.parse(self._line.arguments, TAKES_VALUE)
         )
         self.flags = {flag.name: flag for flag in self.parsed.flags}
 
