@@ -60,8 +60,8 @@ class Evaluation:
             yield (label, self._parameter and self._parameter.id), doubt or outcome
 
     def _outcomes(self) -> Iterator[tuple[str, Outcome]]:
-        if isinstance(error := self._run.parameter, BindingError):
-            yield _NO_CHECK, self._binding_failure(error)
+        if isinstance(self._run.parameter, BindingError):
+            yield _NO_CHECK, self._binding_failure(self._run.parameter)
             return
         conditions = [(check, self._value_of(check)) for check in self._compiled.conditions]
         if any(result is False for _, result in conditions):
@@ -73,7 +73,8 @@ class Evaluation:
             yield check.label, self._outcome(check, result)
             return
         for check in self._compiled.validations:
-            if (result := self._value_of(check)) is not True:
+            result = self._value_of(check)
+            if result is not True:
                 yield check.label, self._outcome(check, result)
         for key, check in self._compiled.annotations.items():
             result = self._value_of(check)
@@ -166,8 +167,9 @@ class Evaluation:
         if isinstance(result, Unchecked):
             return result
         deciding = [check.expression, *(condition.expression for condition in self._compiled.conditions)]
-        if assumption := next(filter(None, map(self._assumption_in, deciding)), None):
-            return assumption
+        for expression in deciding:
+            if assumption := self._assumption_in(expression):
+                return assumption
         if not isinstance(result, EvaluationError):
             return self._problem(check, self._message(check), deciding)
         reason = f"{check.label} could not be evaluated: {result}"

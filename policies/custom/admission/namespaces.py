@@ -67,7 +67,7 @@ def find_namespace(state: State, name: str) -> Namespace | NamespaceUnknown:
     if stored and not stored.whole and not state.knows(NAMESPACES):
         return NamespaceUnknown("it reads Namespaces, and the snapshot was not taken with this --policy")
     # After a reload, the server takes a moment to add the table.
-    if NAMESPACES in state.tables.get(NAMESPACE, ()) and (found := state.rows(NAMESPACES).get(ref.key)):
-        return found
+    if NAMESPACES in state.tables.get(NAMESPACE, ()) and ref.key in state.rows(NAMESPACES):
+        return state.rows(NAMESPACES)[ref.key]
     reason = f"it depends on the Namespace {quoted(name)}, which is neither in the state nor among the inputs"
     return NamespaceUnknown(reason, missing=(ref,) if state.knows(NAMESPACES) else ())

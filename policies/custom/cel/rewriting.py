@@ -30,7 +30,8 @@ def rewritten(tokens: Tokens, *, metered: bool) -> str:
             _rewrite_call(tokens, i, texts)
     if metered:
         for i, text in enumerate(tokens.texts):
-            if text in LOOPS and (names := tokens.declared_by(i)):
+            names = tokens.declared_by(i)
+            if text in LOOPS and names:
                 comma = i + 1 + 2 * len(names)
                 texts[comma] = f", {METER}() ? {METER}() : {texts[comma][1:]}"
     pieces, position = [], 0
@@ -59,11 +60,11 @@ def _rewrite_call(tokens: Tokens, i: int, texts: list[str]) -> None:
     name, separators = tokens[i], tokens.separators(i + 1)
     if not separators:
         return
-    closer = separators[-1]
+    names, closer = tokens.declared_by(i), separators[-1]
     if name == "distinct":
         # The package's own is quadratic on a list of objects, and nothing could interrupt it.
         texts[i] = DISTINCT
-    elif name in ("transformMap", "transformMapEntry") and len(names := tokens.declared_by(i)) == 2:
+    elif name in ("transformMap", "transformMapEntry") and len(names) == 2:
         # The package parses these and cannot run them. They become a list of small maps, which is then merged.
         texts[i] = "transformList"
         if name == "transformMap":

@@ -80,7 +80,8 @@ def _pattern(_: Any, pattern: str, value: Any, __: Any) -> Iterator[ValidationEr
 
 
 def _format(_: Any, name: str, value: Any, __: Any) -> Iterator[ValidationError]:
-    if isinstance(value, str) and (example := example_if_malformed(value, name)):
+    example = example_if_malformed(value, name) if isinstance(value, str) else None
+    if example:
         yield ValidationError(f"must have the format {name}, as in {example}")
 
 

@@ -60,9 +60,9 @@ class SchemaReview(Review[Object]):
             new.pop("status", None)
             new.update({"status": old["status"]} if old and "status" in old else {})
         metadata = new.get("metadata")
-        if isinstance(metadata, dict) and not metadata.get("name") and (prefix := metadata.get("generateName")):
+        if isinstance(metadata, dict) and not metadata.get("name") and metadata.get("generateName"):
             # Five random characters follow at most 58 of the prefix.
-            metadata["name"] = f"{str(prefix)[:58]}xxxxx"
+            metadata["name"] = f"{str(metadata['generateName'])[:58]}xxxxx"
         return SchemaValue((), served.schema, new, old, served.schema.preserves_unknown)
 
     @property

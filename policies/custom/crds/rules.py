@@ -71,7 +71,8 @@ def duplicate_item(review: SchemaReview) -> Problems:
             # An item without its keys has that fault instead.
             if keys and not (isinstance(item, dict) and all(key in item for key in keys)):
                 continue
-            if (earlier := first.setdefault(item_key(item, schema), i)) != i:
+            earlier = first.setdefault(item_key(item, schema), i)
+            if earlier != i:
                 what = f"has the same {' and '.join(keys)} as" if keys else "repeats"
                 message = f"{what} item {earlier}, which the schema forbids; remove or change one"
                 yield Problem(spelled((*path, i)), message, offending_value(path, [item[key] for key in keys] or item))
