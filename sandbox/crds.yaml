@@ -225,3 +225,95 @@ spec:
     schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
     subresources: {status: {}}
   - {<<: *stored, name: v1alpha1, storage: false}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: clusterresourcebindings.placement.kubernetes-fleet.io}
+spec:
+  group: placement.kubernetes-fleet.io
+  scope: Cluster
+  names: {kind: ClusterResourceBinding, plural: clusterresourcebindings}
+  versions:
+  - &stored
+    name: v1beta1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+    subresources: {status: {}}
+  - {<<: *stored, name: v1, storage: false}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: resourcebindings.placement.kubernetes-fleet.io}
+spec:
+  group: placement.kubernetes-fleet.io
+  scope: Namespaced
+  names: {kind: ResourceBinding, plural: resourcebindings}
+  versions:
+  - name: v1beta1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+    subresources: {status: {}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: clusterstagedupdatestrategies.placement.kubernetes-fleet.io}
+spec:
+  group: placement.kubernetes-fleet.io
+  scope: Cluster
+  names: {kind: ClusterStagedUpdateStrategy, plural: clusterstagedupdatestrategies}
+  versions:
+  - &stored
+    name: v1beta1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+  - {<<: *stored, name: v1, storage: false}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: stagedupdatestrategies.placement.kubernetes-fleet.io}
+spec:
+  group: placement.kubernetes-fleet.io
+  scope: Namespaced
+  names: {kind: StagedUpdateStrategy, plural: stagedupdatestrategies}
+  versions:
+  - &stored
+    name: v1beta1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+  - {<<: *stored, name: v1, storage: false}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: clusterstagedupdateruns.placement.kubernetes-fleet.io}
+spec:
+  group: placement.kubernetes-fleet.io
+  scope: Cluster
+  names: {kind: ClusterStagedUpdateRun, plural: clusterstagedupdateruns}
+  versions:
+  - &stored
+    name: v1beta1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+    subresources: {status: {}}
+  - {<<: *stored, name: v1, storage: false}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: stagedupdateruns.placement.kubernetes-fleet.io}
+spec:
+  group: placement.kubernetes-fleet.io
+  scope: Namespaced
+  names: {kind: StagedUpdateRun, plural: stagedupdateruns}
+  versions:
+  - &stored
+    name: v1beta1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+    subresources: {status: {}}
+  - {<<: *stored, name: v1, storage: false}
