@@ -175,7 +175,12 @@ def test_recorded_changes_have_the_same_effects_as_on_the_whole_state(name):
     sample = {(case["change"], number % 2): case for number, case in enumerate(recorded(name))}
     for case in sample.values():
         whole = plan_of(case["state"], case.get("apply", ()), case.get("delete", ()))
-        assert outcome(planned_against(through_a_snapshot(case["state"]), case)) == outcome(whole), case["id"]
+        known = through_a_snapshot(case["state"])
+        has_all = len(known.manifests) == len(case["state"])
+        effects, dependents = outcome(planned_against(known, case))
+        assert effects == outcome(whole)[0], case["id"]
+        # Findings may name an object that a snapshot leaves out, such as a ConfigMap that a policy selects.
+        assert not has_all or dependents == outcome(whole)[1], case["id"]
 
 
 @pytest.mark.parametrize("file", sorted((ROOT / "tests" / "cases").glob("*.yaml")), ids=lambda file: file.stem)

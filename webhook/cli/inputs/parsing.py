@@ -20,7 +20,7 @@ MOST_REPEATED = 4 * 2**20
 
 _TOO_DEEP = f"nested more than {MOST_NESTING} levels deep"
 _CAUSES = {
-    r"""[^"'#]*\{[{%]""": "this is an unrendered template; render it first, or give --render and the folder of its chart",
+    r"""[^"'#]*\{[{%]""": "this is an unrendered template; render it first, or give its chart with --render",
     r"\s*```": "this is a Markdown fence; remove it",
     r"""[^"'#]*\xa0""": "there is a no-break space, as in text copied from a web page; replace it with a space",
     r"\s*/[/*]": "neither JSON nor YAML has comments that start with a slash; remove it",

@@ -10,6 +10,7 @@ from webhook.cli.inputs.state import KnownState
 
 _MOST_REASONS = 8
 _MOST_RULES = 3
+_MOST_KINDS = 12
 
 
 def note_unchecked(decisions: Iterable[Decision], verbose: bool) -> None:
@@ -27,13 +28,14 @@ def note_unchecked(decisions: Iterable[Decision], verbose: bool) -> None:
         note(f"not checked for {counted(len(objects) - len(shown), 'more reason')}; --verbose lists all")
 
 
-def note_missing_kinds(needed: Collection[Kind], state: KnownState) -> None:
+def note_missing_kinds(needed: Collection[Kind], state: KnownState, verbose: bool = False) -> None:
     """`needed` are the kinds from whose objects, or their absence, the run concluded or would have."""
     if needed and not state.is_given:
         note("--state or --cluster gives usher the cluster's objects")
     absent = sorted({kind.name for kind in state.absent_from_plain_files(needed)})
     if absent:
+        most = len(absent) if verbose else _MOST_KINDS
         note(
-            f"--state holds no {' or '.join(absent)}, so usher takes it that the cluster has none; "
-            "if it does, add them, or use `usher snapshot`"
+            f"--state holds no {listed(absent, most)} objects, and the result rests on the cluster having none; "
+            "if it has some, add them, or run `usher snapshot` against the cluster"
         )

@@ -152,7 +152,8 @@ class Report:
             self._note_nothing_judged()
         decisions = [result.decision for result in self.results]
         gaps.note_unchecked(decisions, self.verbose)
-        gaps.note_missing_kinds({*needed_kinds}.union(*(each.needed_kinds for each in decisions)), self._setup.state)
+        needed = set(needed_kinds).union(*(decision.needed_kinds for decision in decisions))
+        gaps.note_missing_kinds(needed, self._setup.state, self.verbose)
         other_crashes = [_described(crash) for crash in crashes]
         own_crashes = [f"{result.title}: {error}" for result in self.results for error in result.errors]
         _show_crashes([*own_crashes, *other_crashes])
