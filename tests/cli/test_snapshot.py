@@ -47,7 +47,7 @@ def deployment(name, image, *arguments, **variables):
     env = [{"name": key, "value": value} for key, value in variables.items()]
     container = {"name": name, "image": image, "args": list(arguments), "env": env}
     template = {"metadata": {"annotations": {"vault": SECRET}}, "spec": {"containers": [container]}}
-    metadata = {"name": name, "namespace": "kube-system"}
+    metadata = {"name": name, "namespace": "default"}
     document = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata, "spec": {"template": template}}
     copies = {LAST_APPLIED: json.dumps(document), "kapp.k14s.io/original": json.dumps(document), "note": SECRET}
     return document | {"metadata": metadata | {"annotations": copies}}
@@ -92,6 +92,18 @@ def test_secrets_and_unrelated_values_stay_out(snapshot, results):
     assert '"azure"' in text
     assert "vLLM" not in pruned["facts"]["enabled"]
     assert (pruned["facts"], pruned["verdict"]) == (whole["facts"], whole["verdict"])
+
+
+def test_an_object_that_a_policy_names_keeps_its_labels_and_nothing_else(snapshot):
+    selectors = [{"apiVersion": "v1", "kind": kind, "name": "web"} for kind in ("ConfigMap", "Secret")]
+    policy = {"apiVersion": "policy.karmada.io/v1alpha1", "kind": "PropagationPolicy", "metadata": {"name": "web"}}
+    metadata = {"name": "web", "labels": {"team": "red"}, "annotations": {"note": SECRET}}
+    named = [
+        {"apiVersion": "v1", "kind": each["kind"], "metadata": metadata, "data": {"a": SECRET}} for each in selectors
+    ]
+    text = snapshot(policy | {"spec": {"resourceSelectors": selectors}}, *named)
+    labels = {each["kind"]: each["metadata"].get("labels") for each in json.loads(text)["objects"]}
+    assert (labels, SECRET in text) == ({"ConfigMap": {"team": "red"}, "PropagationPolicy": None}, False)
 
 
 def test_a_new_table_is_covered_by_its_view(snapshot):
@@ -149,8 +161,7 @@ def test_a_plain_state_that_lacks_a_kind_which_matters_gets_a_note(usher, write)
 
 
 def through_a_snapshot(documents):
-    manifests = (Manifest(document, ENGINE) for document in documents)
-    objects = [document for manifest in manifests if (document := PRUNER.pruned(manifest))]
+    objects = PRUNER.objects(Manifest(document, ENGINE) for document in documents)
     known = KnownState(ENGINE)
     known.add_files(documents_in("snapshot", write_snapshot(ENGINE, ENGINE.kinds.values(), objects).decode()), None)
     return known
@@ -176,11 +187,16 @@ def test_recorded_changes_have_the_same_effects_as_on_the_whole_state(name):
     for case in sample.values():
         whole = plan_of(case["state"], case.get("apply", ()), case.get("delete", ()))
         known = through_a_snapshot(case["state"])
-        has_all = len(known.manifests) == len(case["state"])
         effects, dependents = outcome(planned_against(known, case))
-        assert effects == outcome(whole)[0], case["id"]
-        # Findings may name an object that a snapshot leaves out, such as a ConfigMap that a policy selects.
-        assert not has_all or dependents == outcome(whole)[1], case["id"]
+        # A snapshot leaves out a ConfigMap that no policy has claimed yet, so nothing can be said of that one.
+        given = (Manifest(document, ENGINE).identity for document in case["state"])
+        left_out = [
+            (each.kind, each.name) for each in given if each not in known.manifests and each.kind == "ConfigMap"
+        ]
+        assert effects == [each for each in outcome(whole)[0] if (each["kind"], each["name"]) not in left_out], case[
+            "id"
+        ]
+        assert left_out or dependents == outcome(whole)[1], case["id"]
 
 
 @pytest.mark.parametrize("file", sorted((ROOT / "tests" / "cases").glob("*.yaml")), ids=lambda file: file.stem)
@@ -194,6 +210,8 @@ def test_the_objects_of_the_cases_get_the_same_audit_or_are_not_checked(file):
             # A rule that needs whole objects, or those of any kind, says so instead.
             unchecked = {rule for rule, _ in decision.unchecked}
             whole_decision = expected.pop(identity)
+            if "karmada.dependency-not-propagated" in unchecked:
+                unchecked.add("karmada.dependency-elsewhere")
             checked = [
                 each for each in whole_decision.findings if each.rule not in unchecked or each in decision.findings
             ]

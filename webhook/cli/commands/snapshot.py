@@ -31,8 +31,7 @@ def command(options: Options) -> None:
     manifests = sorted(stored.manifests, key=lambda manifest: manifest.identity)
     if setup.state.forbidden and not manifests:
         raise CommandError("no object could be read, so there is no snapshot")
-    pruner = Pruner(engine, setup.now)
-    objects = [document for document in map(pruner.pruned, tracked(manifests, "Pruning")) if document]
+    objects = Pruner(engine, setup.now).objects(tracked(manifests, "Pruning"))
     kinds = {*tabled, *engine.judged_kinds}
     covered = {kind for kind in kinds if kind not in stored.unreadable and kind.resource != "secrets"}
     note_missing_kinds(covered, setup.state)

@@ -4,14 +4,14 @@ The fields come from the views that tables and policies declare. Views read whol
 whole maps of annotations, where anything may be written, so each of those stays only if it makes a difference.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import msgspec
 
-from policies.engine import Engine, Kind, Policy, View
+from policies.engine import Engine, Kind, Object, Policy, View
 from policies.engine.decoding import decode, document_of
 from policies.engine.manifest import Manifest
 from policies.engine.settings import Config
@@ -51,10 +51,29 @@ class Pruner:
         # Annotations that hold one of these words belong to usher or to the project of a family.
         self._projects = ("kube-usher", *(family.name for family in engine.families))
 
-    def pruned(self, manifest: Manifest) -> Document | None:
-        """None for an object that no table keeps and no policy judges."""
+    def objects(self, manifests: Iterable[Manifest]) -> list[Document]:
+        """What tables keep and policies judge, and the metadata of other objects that those refer to.
+
+        A Karmada binding may refer to a ConfigMap, whose labels decide which policy claims it.
+        """
+        allowed = (each for each in manifests if each.key[1] and (each.group, each.kind_name) != ("", "Secret"))
+        kept = {manifest: self._pruned(manifest) for manifest in allowed}
+        references = {each for manifest, document in kept.items() for each in _references(document, manifest.key[0])}
+        for manifest, document in kept.items():
+            if document is None and (manifest.kind_name, *manifest.key) in references:
+                kept[manifest] = self._metadata_of(manifest)
+        return [document for document in kept.values() if document]
+
+    def _metadata_of(self, manifest: Manifest) -> Document:
+        document: Document = self._fields((_Header, Object)).keep(manifest.document)
+        annotations = _annotations(document)
+        for key in [key for key in annotations if self._is_foreign(key, annotations[key], is_ours=False)]:
+            del annotations[key]
+        return document
+
+    def _pruned(self, manifest: Manifest) -> Document | None:
         kind = manifest.kind
-        if kind is None or not manifest.key[1] or (kind.group, kind.name) == ("", "Secret"):
+        if kind is None:
             return None
         tables = [table for table in self._empty.tables.get(kind, ()) if table.row(manifest.text) is not None]
         policies = [policy for policy in self._engine.policies if self._judges(policy, kind, manifest)]
@@ -133,6 +152,14 @@ def _mappings(value: Any) -> Iterator[Document]:
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _mappings(inner)
+
+
+def _references(document: Document | None, own_namespace: str) -> Iterator[tuple[str, str, str]]:
+    """The kind, namespace and name of each object that its spec names."""
+    for mapping in _mappings(document.get("spec") if document else None):
+        if "kind" in mapping and "name" in mapping:
+            for namespace in (mapping.get("namespace") or own_namespace, ""):
+                yield str(mapping["kind"]), str(namespace), str(mapping["name"])
 
 
 def _environment_values(document: Document) -> Iterator[_Place]:
