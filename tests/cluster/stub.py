@@ -60,8 +60,9 @@ class StubCluster:
         self._oldest_version = len(self._events)
 
     def made(self, verb, plural):
-        """The calls with that verb, but for dry runs."""
-        return [c for c in self.calls if (c.verb, c.plural) == (verb, plural) and "dryRun" not in c.query]
+        """The calls with that verb, but for dry runs and look-ups by name."""
+        calls = (call for call in self.calls if call.query.keys().isdisjoint({"dryRun", "fieldSelector"}))
+        return [call for call in calls if (call.verb, call.plural) == (verb, plural)]
 
     def answer(self, method, path, query, body):
         if path in ("/api", "/apis"):

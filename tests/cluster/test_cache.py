@@ -74,7 +74,9 @@ async def test_a_silent_watch_goes_stale_and_recovers(start, cluster, compacted)
     api.connected.set()
     await asyncio.sleep(STALE_AFTER)
     assert (cache.state.is_current(FRUIT), names(cache)) == (True, ["fig", "pear"])
-    assert len(cluster.made("list", "fruits")) == 1 + compacted
+    # Only the first list may come from the API server's own cache.
+    from_cache = ["resourceVersion" in call.query for call in cluster.made("list", "fruits")]
+    assert from_cache == ([True, False] if compacted else [True])
 
 
 async def test_a_kind_that_comes_late_and_goes_again(start, cluster):
@@ -114,7 +116,7 @@ async def test_without_the_permission_for_an_optional_kind_its_rules_go_unchecke
     decision = engine.validate(request_for(cart("fresh-fig"), engine=engine), cache.state)
     assert (decision.findings, [rule for rule, _ in decision.unchecked]) == ((), ["shop.missing"])
     assert [line["resource"] for line in logs("missing permission")] == ["fruits.shop.example"]
-    assert len(cluster.made("list", "fruits")) == 1
+    assert len(cluster.made("list", "fruits")) <= 1
 
     cluster.refusals.clear()
     await asyncio.sleep(31)

@@ -25,7 +25,7 @@ class Pace(NamedTuple):
 
 
 # Before a replica is ready, only probes can be waiting.
-STARTING = Pace(0.01, 0)
+STARTING = Pace(0.002, 0)
 # A review needs about three turns of the event loop, and waits for one slice in each.
 PROMPT = Pace(0.0001, 0)
 # Work that can wait rests after each slice, so that a review meets at most one. The loop has no finer timer.

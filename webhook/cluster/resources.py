@@ -1,5 +1,6 @@
 """One kind's collection on the API server, read page by page."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 from urllib.parse import quote
@@ -56,14 +57,27 @@ class Resource(NamedTuple):
         """A list item as a document: those of built-in kinds lack `apiVersion` and `kind`."""
         return {**read_document(item), "apiVersion": self.kind.api_version(self.version), "kind": self.kind.name}
 
-    async def pages(self, api: Api, size: int = 500) -> AsyncIterator[Page]:
+    async def pages(self, api: Api, size: int = 500, *, cached: bool = False) -> AsyncIterator[Page]:
+        """With `cached`, the list may lag a little, but the API server need not decode each object from etcd."""
         query: Query = {"limit": size}
-        while True:
-            page = await self._page(api, query)
-            yield page
-            if not page.metadata.next_page:
-                return
-            query = {"limit": size, "continue": page.metadata.next_page}
+        if cached:
+            # Version 0 asks for the watch cache but ignores the limit, so it only serves to learn the cache's version.
+            newest = await self._page(api, {"resourceVersion": 0, "fieldSelector": "metadata.name=usher"})
+            query = {
+                "limit": size,
+                "resourceVersion": newest.metadata.resource_version,
+                "resourceVersionMatch": "NotOlderThan",
+            }
+        page = await self._page(api, query)
+        while page.metadata.next_page:
+            # The API server prepares the next page while the caller works through this one.
+            upcoming = asyncio.create_task(self._page(api, {"limit": size, "continue": page.metadata.next_page}))
+            try:
+                yield page
+                page = await upcoming
+            finally:
+                upcoming.cancel()
+        yield page
 
     async def named(self, api: Api, name: str) -> list[msgspec.Raw]:
         """The objects with this name. As a list, it needs no permission beyond those of a watch."""

@@ -64,6 +64,7 @@ class Watch:
         self._version = ""
         self._heard = now()
         self._server_fails = False
+        self._is_first_attempt = True
         self.listed = False
 
     @property
@@ -136,8 +137,10 @@ class Watch:
             pacer, page_size = Pacer(BACKGROUND), _SMALL_PAGE
         else:
             pacer, page_size = Pacer(PROMPT if self._is_in_service() else STARTING), _LARGE_PAGE
+        # The watch makes up for a first list that lags. A later one must not take the rows back in time.
+        cached, self._is_first_attempt = self._is_first_attempt, False
         version = ""
-        async for page in self.resource.pages(self._api, page_size):
+        async for page in self.resource.pages(self._api, page_size, cached=cached):
             version = page.metadata.resource_version
             for item in page.items or ():
                 key = read_header(item).key

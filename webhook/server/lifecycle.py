@@ -95,11 +95,14 @@ class Replica:
         )
 
     async def _freeze_once_synced(self) -> None:
-        """Keep the garbage collector from walking the whole cache now and then, with every review waiting."""
+        """Keep the garbage collector from walking the whole cache now and then, with every review waiting.
+
+        Collecting first would itself be such a walk, and would free little.
+        """
+        gc.freeze()
         if self._admission.cache:
             await self._admission.cache.synced.wait()
-        gc.collect()
-        gc.freeze()
+            gc.freeze()
 
     def _why_not_ready(self) -> str | None:
         cache = self._admission.cache
