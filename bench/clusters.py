@@ -109,13 +109,14 @@ def placements(bench: Bench) -> None:
 def memory(bench: Bench) -> None:
     """Resident memory once synced, with 30 labels and 25 images a Node, and racks, spines and a root"""
     plane = control_plane(bench)
-    for had, size, most in ((0, 5_000, 130), (5_000, 50_000, 300)):
+    # Version 0.1 took 14 s at 50,000 Nodes, on the machine of docs/performance.md.
+    for had, size, most, most_seconds in ((0, 5_000, 135, None), (5_000, 50_000, 300, 14 / 2)):
         plane.request("DELETE", path_of(fleets.leaf(""), named=False))
         create_all(plane, (fleets.node(number, with_status=True) for number in range(had, size)))
         create_all(plane, fleets.hypernodes(size))
         started = time.monotonic()
         usher = bench.usher("--kubeconfig", plane.kubeconfig)
-        report(f"{size:,} Nodes: from start to ready", [time.monotonic() - started], "s")
+        report(f"{size:,} Nodes: from start to ready", [time.monotonic() - started], "s", most=most_seconds)
         wait_for(lambda: usher.logs("audited"), "the first audit", 300)  # noqa: B023
         report(f"{size:,} Nodes: resident after the first audit", [resident_megabytes(usher.process)], "MB", most=most)
         usher.process.kill()

@@ -5,7 +5,8 @@ import json
 import secrets
 import ssl
 import subprocess
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,6 +27,8 @@ class ControlPlane:
         self._tls = ssl.create_default_context(cafile=self._pki / files.CA)
         self.kubeconfig = self.write_kubeconfig("admin", self.token)
         self._running = ExitStack()
+        # While it is set, calls share this connection and save a TLS handshake each.
+        self._shared: http.client.HTTPSConnection | None = None
 
     def __enter__(self) -> Self:
         client, peer = f"http://127.0.0.1:{self.etcd_port}", f"http://127.0.0.1:{free_port()}"
@@ -116,12 +119,22 @@ class ControlPlane:
     def connect(self) -> http.client.HTTPSConnection:
         return http.client.HTTPSConnection("127.0.0.1", self.port, context=self._tls, timeout=60)
 
+    @contextmanager
+    def one_connection(self) -> Iterator[None]:
+        """For a block that makes many calls from one thread."""
+        with closing(self.connect()) as self._shared:
+            try:
+                yield
+            finally:
+                self._shared = None
+
     def request(
         self, method: str, path: str, body: object = None, connection: http.client.HTTPSConnection | None = None
     ) -> "Reply":
         """One call as the administrator. A PATCH is a merge patch."""
         content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
+        connection = connection or self._shared
         used = connection or self.connect()
         try:
             used.request(method, path, None if body is None else json.dumps(body), headers)

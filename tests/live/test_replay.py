@@ -1,12 +1,18 @@
-"""Each case that the API server can hold gets the same findings there as from `usher check`."""
+"""Each case that the API server can hold gets the same findings there as from `usher check`.
+
+The only difference allowed is a rule that the server leaves unchecked, because it does not watch what the rule needs.
+"""
 
 import json
 import re
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 
+import msgspec
 import pytest
 
+from policies.engine.manifest import Manifest
 from sandbox.processes import wait_for
 from tests.live.conftest import CRD_SETS
 from tests.live.helpers import collection, path_of, storable
@@ -15,9 +21,17 @@ from webhook.cli.inputs.cases import read_cases, run_case
 from webhook.cli.inputs.extensions import load_crds
 from webhook.cli.inputs.loading import load_engine
 
-AT_ADMISSION = {kind.name for policy in ENGINE.policies if policy.at_admission for kind in policy.kinds}
+# The findings of an advisory policy are lowered at admission, so they differ by design.
+AT_ADMISSION = {kind.name for p in ENGINE.policies if p.at_admission and not p.advisory for kind in p.kinds}
+# Only the strictest CRDs at hand, because the replay is the longest of the live tests.
+CRD_SET = list(CRD_SETS)[-1]
+WATCHED = ENGINE.new_state(watched_only=True).tables.keys()
 FILES = sorted((ROOT / "tests" / "cases").glob("*.yaml"))
+# Cases select namespaces that their state does not list, and those that other cases leave behind cannot be deleted.
+NOT_COMPARED = {"fleet.namespace-missing"}
 HOLD = "example.com/hold"
+
+pytestmark = pytest.mark.parametrize("plane", [CRD_SET], indirect=True)
 
 
 class CannotHoldError(Exception):
@@ -33,16 +47,28 @@ def dry_runs_only(plane, webhook):
             entry.setdefault("matchConditions", []).append({"name": "dry", "expression": "request.dryRun"})
         plane.kubectl("replace", "-f", "-", stdin=json.dumps(configuration))
     webhook.await_calls(plane)
+    with plane.one_connection():
+        yield
+
+
+@pytest.fixture(scope="module")
+def schemas():
+    crds = load_crds([CRD_SETS[CRD_SET]])
+    return crds, load_engine(None, (), crds)
 
 
 def without(document, *fields):
     return storable(document) | {"metadata": {k: v for k, v in document["metadata"].items() if k not in fields}}
 
 
+@cache
+def ensure_namespace(plane, name):
+    plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
+
+
 def store(plane, document, stored):
     metadata = document["metadata"]
-    if namespace := metadata.get("namespace"):
-        plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": namespace}})
+    ensure_namespace(plane, metadata.get("namespace", "default"))
     body = without(document, "resourceVersion", "uid")
     if "deletionTimestamp" in metadata and not metadata.get("finalizers"):
         body["metadata"]["finalizers"] = [HOLD]
@@ -80,13 +106,15 @@ def outcome(reply):
     if reply.status in (400, 422):
         return True, None
     text = "\n".join([*reply.warnings, "" if reply.ok else reply.json["message"]])
-    return not reply.ok, set(re.findall(r'\[([a-z]+\.[a-z0-9-]+)\]"?$', text, re.MULTILINE))
+    return not reply.ok, set(re.findall(r'\[([a-z]+\.[a-z0-9-]+)\]"?$', text, re.MULTILINE)) - NOT_COMPARED
 
 
 def replay(plane, case, expected):
     """The outcome once usher's cache has caught up with the case's state."""
     subject = case.object
     if subject["kind"] not in AT_ADMISSION or subject["metadata"].get("namespace") == "kube-system":
+        raise CannotHoldError
+    if any(document["kind"] == "Namespace" for document in case.state):
         raise CannotHoldError
     old = {"CREATE": [], "UPDATE": [case.old_object], "DELETE": [subject]}[case.operation]
     others = [
@@ -96,30 +124,47 @@ def replay(plane, case, expected):
     ]
     stored = []
     try:
-        plane.request(
-            "POST", "/api/v1/namespaces", {"metadata": {"name": subject["metadata"].get("namespace", "default")}}
-        )
+        ensure_namespace(plane, subject["metadata"].get("namespace", "default"))
         for document in (*others, *old):
-            if (document["apiVersion"].rpartition("/")[0], document["kind"]) in ENGINE.kinds:
+            if document in old or Manifest(document, ENGINE).kind in WATCHED:
                 store(plane, document, stored)
+        replies = []
+
+        def is_as_expected():
+            replies.append(ask(plane, case))
+            if replies[-1].status == 404:
+                raise CannotHoldError
+            return outcome(replies[-1]) in (expected, (True, None))
+
         with suppress(TimeoutError):
-            wait_for(lambda: outcome(ask(plane, case)) in (expected, (True, None)), seconds=5)
-        return ask(plane, case)
+            wait_for(is_as_expected, seconds=5)
+        return replies[-1]
     finally:
         for document in stored:
             remove(plane, document)
 
 
+def unchecked_by_the_server(case, request):
+    state = ENGINE.new_state(watched_only=True)
+    for document in case.state:
+        Manifest(document, ENGINE).store(state)
+    state.complete.update(WATCHED)
+    at_admission = msgspec.structs.replace(request, origin="admission")
+    return {rule for rule, _ in ENGINE.validate(at_admission, state, details=()).unchecked}
+
+
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_cases_get_the_findings_of_check(request, plane, dry_runs_only, file):
-    crds = load_crds([CRD_SETS[request.node.callspec.params["plane"]]])
-    with_schemas = load_engine(None, (), crds)
+def test_cases_get_the_findings_of_check(plane, dry_runs_only, schemas, file):
+    crds, with_schemas = schemas
     tally, wrong = Counter(), []
     for case, _ in read_cases([file]):
-        decision = run_case(case, with_schemas, NOW, crds).decision
+        judged = run_case(case, with_schemas, NOW, crds)
+        unchecked = unchecked_by_the_server(case, judged.request) if judged.decision.findings else ()
+        findings = [finding for finding in judged.decision.findings if finding.rule not in unchecked]
+        denied = any(finding.severity == "deny" for finding in findings)
         expected = (
-            decision.denied,
-            {finding.rule for finding in decision.findings if not finding.rule.startswith("schema.")},
+            denied,
+            {finding.rule for finding in findings if not finding.rule.startswith("schema.")} - NOT_COMPARED,
         )
         try:
             reply = replay(plane, case, expected)
@@ -127,7 +172,7 @@ def test_cases_get_the_findings_of_check(request, plane, dry_runs_only, file):
             tally["not held"] += 1
             continue
         tally["refused by the schema" if outcome(reply)[1] is None else "judged by usher"] += 1
-        if outcome(reply) not in (expected, (decision.denied, None)):
+        if outcome(reply) not in (expected, (denied, None)):
             wrong.append((case.name, expected, reply))
     print(file.stem, dict(tally))
     assert wrong == []

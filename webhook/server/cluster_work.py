@@ -19,7 +19,7 @@ from webhook.controllers.node_count import NodeCounts
 from webhook.controllers.restore import Restorer
 from webhook.server import metrics
 from webhook.server.admission import Admission
-from webhook.server.options import Options
+from webhook.server.options import ServerOptions
 from webhook.tls.secret import ManagedSecret
 
 log = structlog.get_logger()
@@ -32,7 +32,7 @@ Controller = NodeCounts | Restorer | Audit
 class ClusterWork:
     """`api` is the API server that usher judges for. `home` is the one with its Secret and Lease, often the same."""
 
-    def __init__(self, options: Options, api: Api, home: Api, cache: Cache, admission: Admission) -> None:
+    def __init__(self, options: ServerOptions, api: Api, home: Api, cache: Cache, admission: Admission) -> None:
         self._api = api
         self._cache = cache
         self._admission = admission
@@ -100,7 +100,7 @@ class ClusterWork:
         await asyncio.gather(*map(_keep_running, self._controllers))
 
 
-def _controllers(options: Options, api: Api, cache: Cache, engine: Callable[[], Engine]) -> list[Controller]:
+def _controllers(options: ServerOptions, api: Api, cache: Cache, engine: Callable[[], Engine]) -> list[Controller]:
     controllers: list[Controller] = []
     if HYPERNODE in cache.state.tables:
         controllers.append(NodeCounts(api, cache.state, lambda: engine().config.mutates(NODE_COUNT_MUTATION)))

@@ -17,7 +17,7 @@ from webhook.cluster.cache import Cache
 from webhook.server import metrics, probes
 from webhook.server.admission import Admission
 from webhook.server.cluster_work import ClusterWork
-from webhook.server.options import Options
+from webhook.server.options import ServerOptions
 from webhook.server.reloading import Reloader
 from webhook.tls.serving import ServingCertificate
 
@@ -34,7 +34,7 @@ class ListenError(Exception):
 
 
 class Replica:
-    def __init__(self, options: Options, engine: Engine, state: State, reloader: Reloader | None) -> None:
+    def __init__(self, options: ServerOptions, engine: Engine, state: State, reloader: Reloader | None) -> None:
         self._options = options
         self._state = state
         self._reloader = reloader

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class ServerOptions(Struct, frozen=True, kw_only=True):
     """The flags of `usher serve`, whose help describes them."""
 
     cert_dir: Path

@@ -21,7 +21,7 @@ from webhook.cli.inputs.state import read_state
 from webhook.cluster.api import IN_CLUSTER
 from webhook.cluster.errors import ClusterError
 from webhook.server.lifecycle import ListenError, Replica
-from webhook.server.options import Options
+from webhook.server.options import ServerOptions
 from webhook.server.reloading import Reloader, ReloadError
 from webhook.tls.serving import CertificateError
 
@@ -86,7 +86,7 @@ def command(
         raise click.UsageError("give --kubeconfig or --state, not both")
     if not (state_paths or flags["kubeconfig"]) and "KUBERNETES_SERVICE_HOST" in os.environ:
         flags["kubeconfig"] = IN_CLUSTER
-    options = Options(**flags)
+    options = ServerOptions(**flags)
     reloader = _reloader(config, policies)
     engine = load_engine(config, policies)
     _check(options, engine)
@@ -100,7 +100,7 @@ def command(
         raise CommandError(str(error)) from None
 
 
-def _check(options: Options, engine: Engine) -> None:
+def _check(options: ServerOptions, engine: Engine) -> None:
     if (options.tls_secret or options.restore_classes or options.home_kubeconfig) and not options.kubeconfig:
         raise click.UsageError("--tls-secret, --restore-classes and --home-kubeconfig need a cluster: add --kubeconfig")
     if bool(options.tls_secret) != bool(options.tls_hosts):
