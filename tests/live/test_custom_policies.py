@@ -171,4 +171,5 @@ def test_a_denial_on_a_fact_is_confirmed_by_a_live_read(new_plane, tmp_path):
             wait_for(lambda: relay.swallowed, "the event to be lost")
             relay.flowing.set()
             answer = replica.post("/validate", review).json["response"]
-    assert answer["allowed"], answer
+    # A stale cache would have lowered the denial to a warning instead.
+    assert (answer["allowed"], "policy.test" in json.dumps(answer)) == (True, False), answer
