@@ -36,6 +36,7 @@ def note_missing_kinds(needed: Collection[Kind], state: KnownState, verbose: boo
     if absent:
         most = len(absent) if verbose else _MOST_KINDS
         note(
-            f"--state holds no {listed(absent, most)} objects, and the result rests on the cluster having none; "
+            f"--state holds no objects of some kinds that matter ({listed(absent, most)}), "
+            "so the cluster is taken to have none; "
             "if it has some, add them, or run `usher snapshot` against the cluster"
         )
