@@ -17,6 +17,8 @@ REFUSED_BY_THE_NEWEST_CRD = {
     "fleet-stripped-not-on-rp-cluster-names-pickall",
     "fleet-stripped-not-on-rp-spread-pickall",
     "fleet-stripped-not-on-rp-tolerations-pickfixed",
+    "released-purge-mode-graciously",
+    "released-purge-mode-immediately",
 }
 
 
