@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from policies.engine import Key, ObjectId, State, lazy
-from policies.engine.budget import Budget
+from policies.engine.budget import Budget, OverBudgetError
 from policies.engine.settings import Config
 from policies.karmada import tables
 from policies.karmada.model.bindings import Binding, binding_key
@@ -35,6 +35,11 @@ class ControlPlane:
     @lazy
     def settings(self) -> KarmadaSettings:
         return self._config.settings(KarmadaSettings)
+
+    def stop_at(self, share: float) -> None:
+        """Give up once that share of the request's budget is spent, so that later work still gets its turn."""
+        if self.budget.spent > self.budget.limit * share:
+            raise OverBudgetError
 
     def scheduler(self, placement: Placement) -> Scheduler:
         # A placement holds mappings, so it cannot be a key. Its scheduler keeps it alive, and so its id unique.

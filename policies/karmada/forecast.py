@@ -98,7 +98,7 @@ class PolicyForecast:
         try:
             for template in (*taken, *self.unmatched.values()):
                 if forecasts:
-                    self._keep_within_share()
+                    self.plane.stop_at(_SHARE_OF_BUDGET)
                 forecasts.append(self.of(template, self.policy))
         except OverBudgetError:
             pass
@@ -123,15 +123,10 @@ class PolicyForecast:
         self.plane.budget.spend(600 + 4 * len(binding.held))
         return ObjectForecast(self.plane.scheduler(policy.spec.placement), template, binding)
 
-    def _keep_within_share(self) -> None:
-        budget = self.plane.budget
-        if budget.spent > budget.limit * _SHARE_OF_BUDGET:
-            raise OverBudgetError
-
     def _select(self) -> None:
         plane, policy = self.plane, self.policy
         for index, selector in enumerate(policy.spec.resource_selectors):
-            self._keep_within_share()
+            self.plane.stop_at(_SHARE_OF_BUDGET)
             plane.budget.spend(5 * matching_cost(selector.label_selector))
             # Other rules report a selector that is broken in itself, or that can never claim.
             if not is_usable(selector, policy.key[0]) or never_claims(selector):
@@ -141,11 +136,12 @@ class PolicyForecast:
                 identity = ObjectId(selector.group, selector.kind, selector.namespace, selector.name)
                 self.unmatched[index] = unseen(identity, selector.api_version)
             for template in templates:
-                self._keep_within_share()
+                self.plane.stop_at(_SHARE_OF_BUDGET)
                 self._sort(index, template)
         # An object whose labels are not known is taken to match as long as the policy has a label selector for it.
         for binding in plane.bindings.claimed_by(policy.key):
-            plane.budget.spend(40)
+            plane.stop_at(_SHARE_OF_BUDGET)
+            plane.budget.spend(20)
             if binding.subject not in self.taken and policy.selectors.by_labels(binding.template):
                 known = plane.template(binding.subject)
                 if known and known.labels is None:
@@ -156,7 +152,7 @@ class PolicyForecast:
         if template.id in self.taken or template.id in self.withheld:
             return
         plane, policy = self.plane, self.policy
-        plane.budget.spend(20)
+        plane.budget.spend(40)
         if template.claim == policy.key:
             self.taken[template.id] = template
             return

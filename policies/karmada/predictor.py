@@ -24,6 +24,7 @@ from policies.kube.scopes import is_built_in
 
 # Steps to take one object through a change and to compare the result, without the scheduling itself.
 _OBJECT_COST, _CLUSTER_COST = 2000, 60
+_BATCH = 50
 
 
 class _Move(Struct):
@@ -88,23 +89,23 @@ class BindingPredictor(Predictor):
 
     def _predict(self, moves: dict[ObjectId, _Move], later: list[Effect]) -> None:
         change, events = self.change, self._events
-        written = {identity for identity, write in events.templates.items() if self.is_moved_by(write)}
+        # Each is read only while the state is in that version.
+        earlier, plane = self._plane(), self._plane()
+        simulation = Simulation(plane, events)
+        subjects = self._subjects(plane)
+        # At admission the budget may end at any point, so the objects go through in batches.
+        size = _BATCH if change.budget.is_limited else len(subjects) + 1
+        for start in range(0, len(subjects), size):
+            with change.applied():
+                ties = {subject: ties_of(plane, subject) for subject in subjects[start : start + size]}
+            with change.undone():
+                before = {subject: {tie: standing(earlier, subject, tie) for tie in ties[subject]} for subject in ties}
+            with change.applied():
+                for subject, standings in before.items():
+                    move = moves[subject] = _move(simulation, subject, standings)
+                    clusters = len(_held(move.transition.before.binding)) + len(_held(move.transition.after))
+                    plane.budget.spend(_OBJECT_COST + _CLUSTER_COST * clusters)
         with change.applied():
-            plane = self._plane()
-            subjects = written | reach.reached(plane, events)
-            if change.exhaustive:
-                subjects |= reach.every_subject(plane)
-            ties = {subject: ties_of(plane, subject) for subject in sorted(subjects)}
-        with change.undone():
-            plane = self._plane()
-            before = {subject: {tie: standing(plane, subject, tie) for tie in ties[subject]} for subject in ties}
-        with change.applied():
-            plane = self._plane()
-            simulation = Simulation(plane, events)
-            for subject, standings in before.items():
-                move = moves[subject] = _move(simulation, subject, standings)
-                clusters = len(_held(move.transition.before.binding)) + len(_held(move.transition.after))
-                plane.budget.spend(_OBJECT_COST + _CLUSTER_COST * clusters)
             if plane.settings.is_on(PROPAGATE_DEPS):
                 _follow_dependencies(plane, moves)
             pending = [
@@ -116,7 +117,15 @@ class BindingPredictor(Predictor):
             ]
         if pending:
             with change.undone():
-                later += self._later_effects(self._plane(), pending)
+                later += self._later_effects(earlier, pending)
+
+    def _subjects(self, plane: ControlPlane) -> list[ObjectId]:
+        subjects = {identity for identity, write in self._events.templates.items() if self.is_moved_by(write)}
+        with self.change.applied():
+            subjects |= reach.reached(plane, self._events)
+            if self.change.exhaustive:
+                subjects |= reach.every_subject(plane)
+        return sorted(subjects)
 
     def _effect(self, move: _Move) -> Effect:
         transition = move.transition

@@ -25,6 +25,8 @@ SomePolicy = TypeVar("SomePolicy", bound=Object, covariant=True)
 # What a forecast is made from.
 FLEET = (CLUSTER, DEPLOYMENT, BINDING)
 
+_SHARE_BEFORE_THE_GUARD = 0.6
+
 
 class SelectingReview(Review[SomePolicy]):
     """Propagation and override policies both select objects and clusters, and share the rules about that."""
@@ -89,6 +91,9 @@ class PropagationReview(SelectingReview[PropagationPolicy]):
         released = []
         plane, policy = self.plane, self.claimant
         for binding in plane.bindings.claimed_by(self.key) if self.edits_spec else ():
+            if binding.subject in self.forecast.taken:
+                continue
+            plane.stop_at(_SHARE_BEFORE_THE_GUARD)
             plane.budget.spend(60)
             template = plane.template(binding.subject) if binding.held else None
             if template is None or plane.bid(policy, template).match:

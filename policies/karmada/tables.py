@@ -21,6 +21,8 @@ from policies.kube.deployments import DEPLOYMENT
 
 Row = TypeVar("Row")
 
+_MOST_NAMES_FILED = 1000
+
 
 def _key(view: Object) -> Key:
     return view.metadata.namespace, view.metadata.name
@@ -162,7 +164,10 @@ class PolicyIndex(_GroupedRows[Claimant]):
         super().__init__(state, (POLICIES, CLUSTER_POLICIES))
 
     def groups_of(self, row: Claimant) -> Collection[Hashable]:
-        return [(row.key[0], api, name) for api, name in row.selectors.groups]
+        selectors = row.spec.resource_selectors
+        # Filing a very long list name by name would hold up the cache, so such a policy is tried for the whole kind.
+        by_name = len(selectors) <= _MOST_NAMES_FILED
+        return {(row.key[0], selector.api, selector.name if by_name else "") for selector in selectors}
 
     def candidates(self, template: Template) -> dict[Key, Claimant]:
         """A small superset of the policies that match an object."""

@@ -4,11 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from policies.engine import Ref
 from policies.engine.budget import ADMISSION_STEPS, Budget
+from policies.engine.manifest import Manifest
+from policies.karmada.kinds import CLUSTER
+from policies.karmada.model.filters import affinity_filters, matching
 from policies.karmada.model.regions import Region, Wanted, choose
+from policies.karmada.tables import MEMBERS, FleetIndex
+from policies.karmada.views.placement import Affinity, FieldSelector
+from policies.kube.filters import passing
+from policies.kube.labels import LabelSelector, Requirement
 from tests.karmada.build import (
     AGGREGATED,
     DYNAMIC,
+    ENGINE,
     binding,
     by,
     cluster,
@@ -242,6 +251,33 @@ def test_regions_are_chosen_as_if_every_set_were_listed(shapes, least, spare, cl
 def test_many_regions_fit_the_budget_of_admission():
     regions = [Region(f"r{i}", ["cluster"] * (1 + i % 5), i) for i in range(60)]
     assert len(choose(regions, Wanted(20, 30, 25), Budget(ADMISSION_STEPS))) == 20
+
+
+requirements = st.builds(
+    Requirement,
+    st.sampled_from(["region", "zone"]),
+    st.sampled_from(["In", "NotIn", "Exists", "DoesNotExist"]),
+    st.lists(st.sampled_from("xy"), max_size=2).map(tuple),
+)
+expressions = st.lists(requirements, max_size=2).map(tuple)
+some_names = st.lists(st.sampled_from("abcz"), max_size=2).map(tuple)
+affinities = st.builds(
+    Affinity,
+    expressions.map(lambda each: LabelSelector({}, each)),
+    expressions.map(FieldSelector),
+    some_names,
+    some_names,
+)
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from([None, "", "x", "y"]))), affinities)
+def test_the_fleets_indexes_find_what_the_filters_pass(history, affinity):
+    state = ENGINE.new_state()
+    for name, value in history:
+        written = cluster(name, labels={"region": value} if value else {}, region=value, zone=value)
+        state.put(Ref(CLUSTER, ("", name)), None if value is None else Manifest(written, ENGINE).text)
+    members = sorted(state.rows(MEMBERS).values(), key=lambda member: member.name)
+    assert matching(affinity, state.index(FleetIndex).fleet) == passing(affinity_filters(affinity), members)
 
 
 TAINTED = [cluster("a", taints=[{"key": "team", "value": "ml", "effect": "NoExecute"}])]

@@ -311,3 +311,13 @@ def test_the_guard_counts_a_handover_after_a_deletion():
     state = [*FLEET, holder, *running(holder, {"a": 1, "b": 1})]
     assert not judge(holder, state, engine, delete=True).denied
     assert findings(judge(holder, [*state, heir], engine, delete=True)) == ["deny change.too-wide "]
+
+
+def test_the_guard_holds_for_a_policy_with_more_objects_than_admission_can_predict():
+    engine = support.engine_with({"guard": {"clustersLost": 1}}, [FAMILY])
+    everything = {"resourceSelectors": [{"apiVersion": "apps/v1", "kind": "Deployment"}]}
+    old = policy(everything, clusterAffinity=PROD)
+    state = [each for i in range(2500) for each in running(old, {"a": 1, "b": 1}, deployment(name=f"d{i}"))]
+    decision = admit(policy(everything, clusterAffinity=named("c")), [*FLEET, *state], old, engine, details=())
+    assert decision.denied
+    assert "change.too-wide" in dict(decision.unchecked)

@@ -276,6 +276,16 @@ def admit(document, old=None):
             [f"deny static-weight {ENTRY}.weight", f"warn static-weight {ENTRY.replace('0', '1')}.weight"],
         ),
     ],
+    ids=[
+        "default scheduler",
+        "other scheduler",
+        "other id",
+        "id omitted",
+        "id added",
+        "cluster-wide id",
+        "old fault",
+        "one more fault",
+    ],
 )
 def test_update(old, new, expected):
     assert findings(judge(new, old=old)) == expected

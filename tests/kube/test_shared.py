@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from policies.kube import golang, names, quantity
 from policies.kube.deployments import Container, command_line
-from policies.kube.placement import chosen_clusters, gained_and_lost
 
 
 @pytest.mark.parametrize(
@@ -84,11 +83,6 @@ def test_variables_that_double_each_other_end_as_unknown():
 def test_image_parts(image, repository, tag):
     container = Container(image=image)
     assert (container.repository, container.tag) == (repository, tag)
-
-
-def test_placement_preview():
-    preview = chosen_clusters(["a", "b", "c"], 12) + gained_and_lost(["a", "b", "d"], ["a", "b", "c"])
-    assert preview == "3 of 12 clusters: a, b, c; gains c; loses d"
 
 
 @given(st.text("aZ0-_./ é\n", max_size=4), st.sampled_from([0, 1, 60]))

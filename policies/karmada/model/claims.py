@@ -10,7 +10,7 @@ from policies.karmada.model.selectors import Match, SelectorSet
 from policies.karmada.views.policy import PolicySpec
 
 
-class Claimant(Struct, frozen=True, gc=False):
+class Claimant(Struct, frozen=True):
     """A PropagationPolicy or, without a namespace, a ClusterPropagationPolicy."""
 
     key: Key
@@ -21,7 +21,7 @@ class Claimant(Struct, frozen=True, gc=False):
     @classmethod
     def of(cls, key: Key, spec: PolicySpec) -> "Claimant":
         stored = spec.with_defaults(key[0])
-        return cls(key, stored, SelectorSet.of(stored.resource_selectors, key[0]))
+        return cls(key, stored, SelectorSet(stored.resource_selectors, key[0]))
 
     def __str__(self) -> str:
         return str(policy_id(self.key))

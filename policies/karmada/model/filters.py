@@ -1,10 +1,11 @@
 """The scheduler's filters (`scheduler/framework/plugins/`), and how an affinity matches (`util/selector.go`)."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence, Set
 from itertools import product
 
 from policies.engine.text import listed, quoted
 from policies.karmada.kinds import Api
+from policies.karmada.model.fleet import Fleet
 from policies.karmada.model.members import Member
 from policies.karmada.model.selectors import matching_cost
 from policies.karmada.views.placement import Affinity, SpreadConstraint, Toleration
@@ -102,8 +103,22 @@ def affinity_filters(affinity: Affinity) -> list[MemberFilter]:
     return filters
 
 
-def matches(affinity: Affinity | None, member: Member) -> bool:
-    return affinity is None or bool(passing(affinity_filters(affinity), [member]))
+def matching(affinity: Affinity, fleet: Fleet) -> list[Member]:
+    """The clusters that pass `affinity_filters`, in the order of their names, found through the fleet's indexes."""
+    if not parses(affinity):
+        return []
+    names: Set[str] = fleet.members.keys()
+    if affinity.cluster_names:
+        names = names & set(affinity.cluster_names)
+    for requirement in affinity.label_selector.requirements if affinity.label_selector else ():
+        names = fleet.by_label.narrow(names, requirement)
+    on_zones = []
+    for requirement in _field_expressions(affinity):
+        if requirement.key == "zone":
+            on_zones.append(_field_filter(requirement))
+        else:
+            names = fleet.by_field.narrow(names, requirement)
+    return passing(on_zones, fleet.among(names - set(affinity.exclude) if affinity.exclude else names))
 
 
 def affinity_cost(affinity: Affinity, clusters: int) -> int:

@@ -20,7 +20,7 @@ from policies.kube.filters import passing
 from policies.kube.json_patch import PatchError, PatchFailure
 
 
-class StoredOverride(Struct, frozen=True, gc=False):
+class StoredOverride(Struct, frozen=True):
     """An OverridePolicy or, without a namespace, a ClusterOverridePolicy."""
 
     key: Key
@@ -29,7 +29,7 @@ class StoredOverride(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, key: Key, spec: OverrideSpec) -> "StoredOverride":
-        return cls(key, spec, SelectorSet.of(spec.resource_selectors, key[0]))
+        return cls(key, spec, SelectorSet(spec.resource_selectors, key[0]))
 
     def match(self, template: Template, budget: Budget) -> Match:
         if self.spec.resource_selectors:

@@ -123,13 +123,11 @@ class Scheduler:
 
     def matching(self, affinity: Affinity) -> list[Member]:
         """In the order of their names."""
-        members = self.fleet.members
-        self._budget.spend(filters.affinity_cost(affinity, len(affinity.cluster_names) or len(members)))
-        if affinity.cluster_names:
-            candidates = [members[name] for name in sorted(affinity.allowed_names) if name in members]
-        else:
-            candidates = self.fleet.in_order()
-        return passing(filters.affinity_filters(affinity), candidates)
+        clusters = len(self.fleet.members)
+        if affinity.cluster_names and not (affinity.label_selector or affinity.field_selector):
+            clusters = len(affinity.cluster_names)
+        self._budget.spend(filters.affinity_cost(affinity, clusters))
+        return filters.matching(affinity, self.fleet)
 
     def _admission(self, binding: Binding) -> list[MemberFilter]:
         held = binding.held

@@ -1,11 +1,10 @@
 """Which objects resource selectors match (`util/selector.go`), and which Karmada ignores (`util/apigroup.go`)."""
 
-from collections.abc import Iterable
 from enum import IntEnum
 
 from msgspec import Struct
 
-from policies.engine import ObjectId
+from policies.engine import ObjectId, lazy
 from policies.engine.budget import Budget
 from policies.karmada.kinds import Api
 from policies.karmada.model.templates import Template
@@ -70,19 +69,21 @@ def is_usable(selector: ResourceSelector, namespace: str) -> bool:
     return bool(parses) and all(selector.api) and namespace in ("", selector.namespace)
 
 
-class SelectorSet(Struct, frozen=True, gc=False):
-    """A policy's selectors by kind and name, so that an object is tested only against those that could match it."""
+class SelectorSet(Struct, frozen=True, dict=True):
+    """The selectors of a policy in `namespace`."""
 
-    groups: dict[tuple[Api, str], list[ResourceSelector]]
+    selectors: tuple[ResourceSelector, ...]
+    namespace: str
 
-    @classmethod
-    def of(cls, selectors: Iterable[ResourceSelector], namespace: str) -> "SelectorSet":
+    @lazy
+    def groups(self) -> dict[tuple[Api, str], list[ResourceSelector]]:
+        """By kind and name, so that an object is tested only against those that could match it."""
         groups: dict[tuple[Api, str], list[ResourceSelector]] = {}
-        for written in selectors:
-            selector = written.within(namespace)
-            if namespace in ("", selector.namespace):
+        for written in self.selectors:
+            selector = written.within(self.namespace)
+            if self.namespace in ("", selector.namespace):
                 groups.setdefault((selector.api, selector.name), []).append(selector)
-        return cls(groups)
+        return groups
 
     def match(self, template: Template, budget: Budget) -> Match:
         """The closest match of any selector."""
