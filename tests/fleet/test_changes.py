@@ -155,6 +155,10 @@ def test_failed_cycle_removes_nothing():
             [placed(in_shop(IN_PROD), "a")],
             [with_spec(in_shop(TYPO), resourceSelectors=[WEB, WEB])],
         ),
+        "labels that may match the namespace default": (
+            [ON_ALL],
+            [with_spec(TYPO, resourceSelectors=[selector("", **labelled(("team", "NotIn", "web")))])],
+        ),
         "cluster or count first": ([placed(pick_n(1), "a")], [member("d", PROD), pick_n(2)]),
         "two clusters for one place": (
             [placed(pick_n(4), "a", "b", "c", reason="SchedulingPolicyUnfulfilled")],

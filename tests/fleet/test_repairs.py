@@ -88,7 +88,7 @@ UPDATES = {
     "property name and value count": (
         requiring(where(("bad//name", "Gt", "1", "2", "3"))),
         requiring(nodes("Gt 2 1")),
-        requiring(nodes("Gt 1 4")),
+        requiring(nodes("Gt 1 2 3 4")),
     ),
     "property selector in a preference": (
         pick_n(1, prefer(where((NODES, "Gt", "1"), ("b", "Gt", "1")))),

@@ -1,4 +1,7 @@
-"""Parts of one term that cannot hold together, on any cluster."""
+"""Parts of one term that cannot hold together, on any cluster.
+
+`utils/validator/placement.go` finds the contradictions among properties. Nothing upstream finds the others.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations

@@ -82,11 +82,12 @@ class FleetChange:
 
     def differences(self, parsed: ParsedPolicy, budget: Budget) -> set[tuple[str, Aspect]]:
         """The clusters that look different to this policy, and in what. It reads only the changed clusters."""
-        if not self.changed or (
-            self._relabelled_keys is not None and self._relabelled_keys.isdisjoint(parsed.label_keys)
-        ):
+        if not self.changed:
             return set()
-        budget.spend(_STEPS_PER_LOOK * len(self.changed) * (1 + parsed.preferred_parts + len(parsed.constraints)))
+        parts = 1 + parsed.required_parts + parsed.preferred_parts + len(parsed.constraints)
+        budget.spend(_STEPS_PER_LOOK * len(self.changed) * parts)
+        if self._relabelled_keys is not None and self._relabelled_keys.isdisjoint(parsed.label_keys):
+            return set()
         old = set(_seen_by(Scheduler(parsed, self.before, budget), self._old))
         new = set(_seen_by(Scheduler(parsed, self.after, budget), self._new))
         return {(name, aspect) for name, aspect, _ in old ^ new}

@@ -36,7 +36,7 @@ class CycleFailure(NamedTuple):
         else:
             spelling = quoted(member.spellings[self.property_name])
             fault = f"{spelling} on {where}, which as a float lies outside the range of the fleet's values"
-        return Reason(f"{name} is {fault}", f"the scheduler cannot use {name} on {where}")
+        return Reason(f"{name} is {fault}", f"the scheduler cannot use some cluster's value of {name}")
 
 
 def affinity_filter(terms: Sequence[Term], failures: list[CycleFailure]) -> Filter[Member]:

@@ -118,7 +118,7 @@ class Scheduler:
         """The errors that any cycle meets which looks for a cluster."""
         if self.policy.type != PICK_N:
             return self.affinity[1] if self.policy.type == PICK_ALL else []
-        self._budget.spend(_FILTER_STEPS * len(self.parsed.preferred) * len(self.fleet))
+        self._budget.spend(self.parsed.preferred_parts * (_SETUP_STEPS + _FILTER_STEPS * len(self.fleet)))
         return [*self.affinity[1], *sorter_failures(self.parsed.preferred, self.fleet)]
 
     def run(self, placed: Picks, *, new_policy: bool) -> Schedule:

@@ -190,6 +190,9 @@ class ResourceSelection:
             yield SelectionFailure("it selects a kind of the wrong scope")
         if self.always_reserved or self.reserved_by_labels:
             yield SelectionFailure("it selects a reserved namespace")
+        if any(map(self._may_reach_default, self.namespace_selectors.values())):
+            doubt = 'nothing changes if its labels match the namespace "default", which the state does not show'
+            yield SelectionFailure("it selects a reserved namespace", doubt)
         if any(each.label_selector and not each.label_selector.is_valid for each in self._active.values()):
             yield SelectionFailure("one of its resource selectors is malformed")
         for overlap in self.overlaps:
@@ -203,6 +206,12 @@ class ResourceSelection:
             needs_it = any(is_namespaced(each.group, each.kind) for each in self._active.values())
             doubt = "" if needs_it else "its resource selection may fail, because its namespace does not exist"
             yield SelectionFailure("its namespace does not exist", doubt)
+
+    def _may_reach_default(self, selector: ResourceSelector) -> bool:
+        """Every hub has that namespace, usually with no label but its name, so a selector like NotIn takes it."""
+        if selector.scope == NAMESPACE_ONLY or "default" in (self.known_objects(selector) or ()):
+            return False
+        return _matches(selector, "default", {NAMESPACE_NAME_LABEL: "default"})
 
     def selects(self, identity: ObjectId, version: str, labels: Mapping[str, str]) -> bool:
         """Whether the placement carries this object, as long as the selection does not fail."""

@@ -128,7 +128,9 @@ def expressions_have_one_value(review: PlacementReview) -> Problems:
         if len(expression.values) != 1:
             remedy = "write a range as two expressions, alternatives as two terms" if expression.values else "add it"
             message = f"has {len(expression.values)} values and needs exactly one, {_FAILS}; {remedy}"
-            yield from checks.misplaced(f"{expression.path}.values", message, expression.values)
+            # Each surplus value is one fault, whatever it is: an update may mend or drop a value, but not add one.
+            faults = ["surplus"] * (len(expression.values) - 1)
+            yield from checks.misplaced(f"{expression.path}.values", message, faults)
 
 
 @RULES.deny("fleet.property-value", upstream=checks.PLACEMENT_WEBHOOK)
