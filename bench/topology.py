@@ -5,9 +5,10 @@ import json
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from statistics import median
 
 from bench import fleets
-from bench.harness import Bench, ratios, report
+from bench.harness import ROUNDS, Bench, ratios, report
 from policies.builtin import FAMILIES
 from policies.engine import Engine, Ref, State
 from policies.engine.budget import ADMISSION_STEPS, Budget
@@ -118,7 +119,8 @@ def patterns(_: Bench) -> None:
             if len(_loaded(engine, order).index(Topology).owners) != size:
                 raise RuntimeError(f"{pattern} does not select every Node")
 
-        return [_milliseconds(partial(load, order)) for order in (nodes + events, events + nodes)]
+        orders = (nodes + events, events + nodes)
+        return [median(_milliseconds(partial(load, order)) for _round in range(ROUNDS)) for order in orders]
 
     plain = costs("^gpu-r{}-")
     report("the plain pattern", plain, "ms")

@@ -35,7 +35,9 @@ def test_the_delay_is_mentioned_wherever_a_running_scheduler_kept_a_node():
     for case in cases:
         effects = plan_of(case["state"], case.get("apply", ()), case.get("delete", ())).effects
         noted = {effect.subject.path for effect in effects if "running scheduler" in effect.latest.note}
-        assert {subject for subject in case["lingering"] if "rack" in subject} <= noted, case["id"]
+        lingering = {subject for subject in case["lingering"] if "rack" in subject}
+        assert lingering, case["id"]
+        assert lingering <= noted, case["id"]
 
 
 NOTES = {

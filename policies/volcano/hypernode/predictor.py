@@ -87,8 +87,8 @@ class ReachedNodes(Predictor):
         return {each.key[1] for each in self.change.rows(NODES) if each.old != each.new}
 
     @lazy
-    def _relabelled_nodes(self) -> set[str]:
-        return {each.key[1] for each in self.change.rows(NODES) if each.old is not None and each.new is not None}
+    def _removed_nodes(self) -> set[str]:
+        return {each.key[1] for each in self.change.rows(NODES) if each.new is None}
 
     def _subjects(self) -> set[str]:
         before, after = self._before, self._after
@@ -151,12 +151,11 @@ class ReachedNodes(Predictor):
         yield from self._notes_on_own_nodes(name, lost & before.selected(name))
 
     def _notes_on_own_nodes(self, name: str, lost: Set[str]) -> Iterator[str]:
-        after, nodes = self._after, self.change.after(NODES)
-        outside = [node for node in lost if ("", node) in nodes and not after.owners(node)]
+        outside = [node for node in lost if node not in self._removed_nodes and not self._after.owners(node)]
         if outside:
             yield f"{counted(len(outside), 'Node')} {'is' if len(outside) == 1 else 'are'} in no HyperNode now"
         # On a Node's event the scheduler recomputes only the leaves that select it now (cache/event_handlers.go).
-        if name not in self._edited and not lost.isdisjoint(self._relabelled_nodes):
+        if name not in self._edited and any(node not in self._removed_nodes for node in lost):
             yield "a running scheduler may keep relabelled Nodes here until this HyperNode is edited or it restarts"
 
     def _listed(self, names: Collection[str]) -> str:

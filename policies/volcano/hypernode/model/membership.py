@@ -139,12 +139,15 @@ class Membership:
     def _read_members(self, vertex: Vertex) -> Iterator[int]:
         members = vertex.members
         for i, member in enumerate(vertex.spec.members):
+            # Half of the cost is paid on each side, so that reading a huge member gets a slice to itself.
+            half = steps_to_read(member) // 2
+            yield half
             members.add(i, member)
             if i in members.nodes:
                 node = members.nodes[i]
                 self.naming.setdefault(node, set()).add(vertex.name)
                 self._add_nodes(vertex, [node] if node in self.nodes.labels else [])
-            yield steps_to_read(member)
+            yield half
             selector = members.selectors.get(i)
             if selector:
                 # Once it is filed, Node events see to the Nodes that change during the search.
