@@ -11,7 +11,7 @@ from policies.fleet.model.filters import clipped
 from policies.fleet.model.members import Member
 from policies.fleet.model.overrides import ParsedOverride, ParsedRule, clusters_by_rule
 from policies.fleet.model.placements import PlacementRow
-from policies.fleet.model.scheduler import Schedule, Scheduler
+from policies.fleet.model.scheduler import PlacementSchedule, Scheduler
 from policies.fleet.views import PICK_FIXED, PICK_N, Stage
 
 PARTLY_KNOWN = "The fleet may have more MemberClusters than are known here; pass --state or --cluster."
@@ -28,7 +28,7 @@ def why_placed(scheduler: Scheduler, name: str) -> str:
     return "" if member.is_healthy else "unhealthy: a new policy skips it once that has lasted 5 minutes"
 
 
-def exclusions(scheduler: Scheduler, schedule: Schedule) -> dict[str, str]:
+def exclusions(scheduler: Scheduler, schedule: PlacementSchedule) -> dict[str, str]:
     """Why each other cluster does not hold the placement."""
     others = (member for member in scheduler.fleet.members if member.name not in schedule.picks)
     reasons = {member.name: _why_not_placed(scheduler, schedule, member) for member in others}
@@ -38,7 +38,7 @@ def exclusions(scheduler: Scheduler, schedule: Schedule) -> dict[str, str]:
     return reasons
 
 
-def of_placement(scheduler: Scheduler, schedule: Schedule) -> Grid:
+def of_placement(scheduler: Scheduler, schedule: PlacementSchedule) -> Grid:
     """One row for each cluster, the chosen ones first."""
     ranks = scheduler.policy.type == PICK_N and not schedule.obstacle
     scores = schedule.scores or {}
@@ -110,7 +110,7 @@ def _described(rule: ParsedRule) -> str:
     return f"{rule.override}: {listed([f'{patch.written.op} {patch.written.path}' for patch in rule.patches], 3)}"
 
 
-def _why_not_placed(scheduler: Scheduler, schedule: Schedule, member: Member) -> str:
+def _why_not_placed(scheduler: Scheduler, schedule: PlacementSchedule, member: Member) -> str:
     reason = scheduler.why_not(member)
     if reason:
         return reason.full
@@ -134,7 +134,7 @@ def _why_not_placed(scheduler: Scheduler, schedule: Schedule, member: Member) ->
     return f"it ties with {last}, which {'has the greater name' if member.name < last else 'is already placed'}"
 
 
-def _why_spread_stalls(schedule: Schedule, member: Member) -> str:
+def _why_spread_stalls(schedule: PlacementSchedule, member: Member) -> str:
     for spread in schedule.spreads:
         key, max_skew = spread.constraint.topology_key, spread.constraint.max_skew
         domain = member.labels.get(key)

@@ -15,7 +15,7 @@ from policies.fleet.kinds import BINDING_KINDS, CLUSTER_OVERRIDE, NAMESPACE, OVE
 from policies.fleet.model.members import Fleet, Member, fleet_time
 from policies.fleet.model.overrides import OverrideTarget, ParsedOverride
 from policies.fleet.model.placements import BindingRow, PlacementRow, picks_of
-from policies.fleet.model.scheduler import Schedule, Scheduler
+from policies.fleet.model.scheduler import PlacementSchedule, Scheduler
 from policies.fleet.model.selection import LabelsByName, ResourceSelection, SelectionFailure
 from policies.fleet.model.terms import ParsedPolicy
 from policies.fleet.tables import BINDINGS, MEMBERS, NAMESPACES, PLACEMENTS, BindingsByPlacement, OverridesByTarget
@@ -66,30 +66,30 @@ class Hub:
         """A state without any binding was most likely saved without them."""
         return bool(self.rows(BINDINGS[BINDING_KINDS.of(placement[0])]))
 
-    def recorded_schedule(self, key: Key, placement: PlacementRow) -> Schedule | None:
+    def recorded_schedule(self, key: Key, placement: PlacementRow) -> PlacementSchedule | None:
         """Where the placement is by its bindings, or else by its status. None if it has neither."""
         bindings = self.bindings(key)
         if bindings:
-            return Schedule(picks_of(bindings))
+            return PlacementSchedule(picks_of(bindings))
         if not (placement.reason or placement.listed):
             return None
         if not placement.listed and self.lists_bindings(key):
-            return Schedule({})
+            return PlacementSchedule({})
         doubt = placement.history_doubt or (_HIDDEN_CLUSTERS if placement.hidden else "")
-        return Schedule(placement.listed, doubt=doubt)
+        return PlacementSchedule(placement.listed, doubt=doubt)
 
-    def schedule(self, key: Key, placement: PlacementRow) -> Schedule:
+    def schedule(self, key: Key, placement: PlacementRow) -> PlacementSchedule:
         """Where the placement is. If nothing records that, it is where the scheduler would put it."""
         recorded = self.recorded_schedule(key, placement)
         if recorded is not None:
             return recorded
         failure = self.selection(placement.spec, key[0]).failure
         if failure and not failure.doubt:
-            return Schedule({}, selection_obstacle(failure))
+            return PlacementSchedule({}, selection_obstacle(failure))
         fresh = self.scheduler(placement.spec, key[0]).run({}, new_policy=True)
         return fresh._replace(doubt=failure.doubt) if failure else fresh
 
-    def possible_schedules(self, key: Key, placement: PlacementRow) -> list[Schedule]:
+    def possible_schedules(self, key: Key, placement: PlacementRow) -> list[PlacementSchedule]:
         """For the rules of other objects. They cannot see whether a manifest that is being applied has a new policy."""
         schedule = self.schedule(key, placement)
         if not placement.is_being_applied:

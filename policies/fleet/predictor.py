@@ -14,7 +14,7 @@ from policies.fleet.hub import Hub, HubBeforeOrAfter, labels_of, version_of
 from policies.fleet.kinds import BINDING_KINDS, MEMBER_CLUSTER, NAMESPACE, PLACEMENT_KINDS, RUN_KINDS
 from policies.fleet.model.events import FleetChange
 from policies.fleet.model.placements import PlacementRow
-from policies.fleet.model.scheduler import Schedule
+from policies.fleet.model.scheduler import PlacementSchedule
 from policies.fleet.model.selection import is_skipped
 from policies.fleet.tables import MEMBERS, NAMESPACES, PLACEMENTS, RUNS
 from policies.fleet.transitions import HubChange, Transition
@@ -131,7 +131,7 @@ class PlacementPredictor(Predictor):
         deletion = placement.spec.strategy.delete_strategy
         note = "its resources are abandoned there" if deletion and deletion.propagation_policy == "Abandon" else ""
         sure = _surely_lost(placement, schedule.picks)
-        after = self._prediction(key, Schedule({}), note=note, surely_lost=sure) if note or sure else None
+        after = self._prediction(key, PlacementSchedule({}), note=note, surely_lost=sure) if note or sure else None
         yield compare(before, after, [cause])
 
     def _now(self, transition: Transition, is_written: bool) -> Effect:
@@ -176,7 +176,9 @@ class PlacementPredictor(Predictor):
         picks = transition.after_next_policy() if self._hubs.clusters.changed else None
         if picks is not None:
             key, until_then = transition.key, transition.after
-            later = self._prediction(key, Schedule(picks, doubt=until_then.doubt), when="later", note=_NEXT_EDIT)
+            later = self._prediction(
+                key, PlacementSchedule(picks, doubt=until_then.doubt), when="later", note=_NEXT_EDIT
+            )
             causes = (_member_id(name) for name, _ in transition.noticed)
             yield compare(self._prediction(key, until_then), later, causes)
 
@@ -191,7 +193,7 @@ class PlacementPredictor(Predictor):
         reasons = explanation.exclusions(self._hub.scheduler(placement.spec, key[0]), schedule)
         return self._prediction(key, schedule, excluded=reasons)
 
-    def _prediction(self, key: Key, schedule: Schedule, **fields: Any) -> Prediction:
+    def _prediction(self, key: Key, schedule: PlacementSchedule, **fields: Any) -> Prediction:
         ref = PLACEMENT_KINDS.ref(key)
         usual: dict[str, Any] = {
             "targets": targets(schedule.picks),
@@ -201,7 +203,7 @@ class PlacementPredictor(Predictor):
         }
         return Prediction(subject=ref.id, api_version=ref.kind.api_version(), about=CLUSTERS, **(usual | fields))
 
-    def _obstacle(self, schedule: Schedule) -> str:
+    def _obstacle(self, schedule: PlacementSchedule) -> str:
         return schedule.obstacle.text(self.change.may_quote("")) if schedule.obstacle else ""
 
 

@@ -9,7 +9,7 @@ from policies.fleet.hub import Hub, selection_obstacle
 from policies.fleet.model.edits import defaulted_selectors, differs_outside_policy, is_new_policy
 from policies.fleet.model.events import Aspect, FleetChange
 from policies.fleet.model.placements import FULFILLED, SELECTION_FAILED, ClusterPick, Picks, PlacementRow, picks_of
-from policies.fleet.model.scheduler import Schedule, Scheduler
+from policies.fleet.model.scheduler import PlacementSchedule, Scheduler
 from policies.fleet.model.selection import SelectionFailure
 from policies.fleet.views import PICK_ALL, PICK_N, PlacementSpec
 
@@ -45,8 +45,8 @@ class Transition:
         self._namespace = key[0]
 
     @lazy
-    def before(self) -> Schedule:
-        schedule = self._change.before.schedule(self.key, self.old) if self.old else Schedule({})
+    def before(self) -> PlacementSchedule:
+        schedule = self._change.before.schedule(self.key, self.old) if self.old else PlacementSchedule({})
         self._change.after.budget.spend(_STEPS_PER_PLACEMENT + _STEPS_PER_PICK * len(schedule.picks))
         if self.old and self.old.hidden and schedule.doubt:
             # Where the change would drop such a cluster, a loss that may happen must not pass in silence.
@@ -55,10 +55,10 @@ class Transition:
         return schedule
 
     @lazy
-    def after(self) -> Schedule:
+    def after(self) -> PlacementSchedule:
         """Changes to clusters are taken first. The real order is unknown, so the other one is tried too."""
         if self.new.terminating:
-            return self.before if self.old and self.old.terminating else Schedule({})
+            return self.before if self.old and self.old.terminating else PlacementSchedule({})
         if not self.edit_reaches_scheduler:
             schedule = self._after_cluster_events(self._start, self.old) if self.old else self._start
             waits = self._selection_failure if self._is_edited else None
@@ -132,12 +132,12 @@ class Transition:
         return self._change.before.recorded_schedule(self.key, self.new) is None
 
     @lazy
-    def _start(self) -> Schedule:
+    def _start(self) -> PlacementSchedule:
         """Where the placement is once the bindings that the change writes are written."""
         if self.old is None or self.key not in self._change.rebound:
             return self.before
         picks = picks_of(self._change.after.bindings(self.key))
-        return self._run_again(Schedule(picks), self.old.spec, self.old)
+        return self._run_again(PlacementSchedule(picks), self.old.spec, self.old)
 
     @lazy
     def _is_edited(self) -> bool:
@@ -171,7 +171,7 @@ class Transition:
             return SelectionFailure(failure.cause if failure else "its resource selection fails")
         return None
 
-    def _after_edit(self, start: Schedule, scheduler: Scheduler) -> Schedule:
+    def _after_edit(self, start: PlacementSchedule, scheduler: Scheduler) -> PlacementSchedule:
         schedule = scheduler.run(start.picks, new_policy=self.has_new_policy)
         doubts = [self._selection_failure.doubt if self._selection_failure else "", start.doubt]
         # After a failed selection, even a policy that looks new may be the one that the scheduler last saw.
@@ -181,7 +181,7 @@ class Transition:
                 schedule = scheduler.run(start.picks, new_policy=True)
         return schedule._replace(doubt=next(filter(None, doubts), ""))
 
-    def _after_cluster_events(self, start: Schedule, stored: PlacementRow | None) -> Schedule:
+    def _after_cluster_events(self, start: PlacementSchedule, stored: PlacementRow | None) -> PlacementSchedule:
         """`stored` is the version that the scheduler follows, or None if it already follows the edited one."""
         clusters, spec = self._clusters, (stored or self.new).spec
         if not (clusters.gone or clusters.promising):
@@ -193,12 +193,14 @@ class Transition:
             return schedule._replace(doubt=_CLUSTER_ORDER)
         return schedule
 
-    def _is_fulfilled(self, start: Schedule, stored: PlacementRow | None) -> bool:
+    def _is_fulfilled(self, start: PlacementSchedule, stored: PlacementRow | None) -> bool:
         if stored and stored.reason:
             return stored.reason == FULFILLED and stored.status_is_current
         return not start.obstacle and self._scheduler_for((stored or self.new).spec).is_fulfilled_by(start.picks)
 
-    def _run_again(self, start: Schedule, spec: PlacementSpec, stored: PlacementRow | None) -> Schedule:
+    def _run_again(
+        self, start: PlacementSchedule, spec: PlacementSpec, stored: PlacementRow | None
+    ) -> PlacementSchedule:
         """A run that no edit of the placement sets off."""
         if stored and not start.picks and self._was_never_selected(stored):
             return start
@@ -216,7 +218,7 @@ class Transition:
         failure = self._change.before.selection(stored.spec, self._namespace).failure
         return failure is not None and not failure.doubt
 
-    def _is_a_race(self, start: Schedule, schedule: Schedule, spec: PlacementSpec) -> bool:
+    def _is_a_race(self, start: PlacementSchedule, schedule: PlacementSchedule, spec: PlacementSpec) -> bool:
         """Whether PickN could fill its free places otherwise if it saw only some of the changed clusters."""
         changed, gained = self._clusters.changed, schedule.picks.keys() - start.picks.keys()
         if spec.policy.type != PICK_N or len(changed) < 2 or not gained:

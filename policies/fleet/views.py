@@ -202,7 +202,7 @@ class ClusterCondition(View):
     message: str = ""
 
 
-class ClusterStatus(View):
+class PlacementStatusEntry(View):
     cluster_name: str = ""
     observed_resource_index: str = ""
     conditions: tuple[ClusterCondition, ...] = ()
@@ -210,7 +210,7 @@ class ClusterStatus(View):
 
 class PlacementStatus(View):
     conditions: tuple[PlacementCondition, ...] = ()
-    placement_statuses: tuple[ClusterStatus, ...] = ()
+    placement_statuses: tuple[PlacementStatusEntry, ...] = ()
 
 
 class PlacementMetadata(Metadata):
@@ -232,14 +232,14 @@ class ClusterDecision(View):
     cluster_score: ClusterScore = field(default_factory=ClusterScore)
 
 
-class BindingSpec(View):
+class FleetBindingSpec(View):
     state: str = ""
     target_cluster: str = ""
     cluster_decision: ClusterDecision = field(default_factory=ClusterDecision)
 
 
 class BindingObject(Object):
-    spec: BindingSpec = field(default_factory=BindingSpec)
+    spec: FleetBindingSpec = field(default_factory=FleetBindingSpec)
 
 
 class MemberSpec(View):

@@ -228,3 +228,11 @@ def test_guard_finds_the_loss_among_more_placements_than_the_budget_covers():
     decision = admit(A, [A, *fleet, *idle, placed(pick_fixed("a"), "a")], engine=GUARDED, operation="DELETE")
     assert decision.denied
     assert "change.too-wide" in dict(decision.unchecked)
+
+
+def test_cluster_that_the_status_hides_may_be_lost():
+    stored = placed(pick_fixed("a", "b", "c"), "b", "c", reason="SchedulingPolicyUnfulfilled")
+    hint = {"type": "Scheduled", "message": 'Cluster "a" is not eligible for resource placement yet'}
+    stored["status"]["placementStatuses"].append({"conditions": [hint]})
+    assert admit(pick_fixed("b", "c"), FLEET, stored, engine=GUARDED).verdict == "warn"
+    assert admit(pick_fixed("c"), FLEET, stored, engine=GUARDED).denied

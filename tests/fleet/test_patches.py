@@ -89,6 +89,13 @@ FAULTS = {
         patching(("add", "/metadata/annotations/a", "b")),
         patching(("add", "/metadata/annotations", {}), ("add", "/metadata/annotations/a", "b")),
     ),
+    "below a parent that is filled in empty": (
+        "warn",
+        "patch-fails",
+        "",
+        patching(("add", f"{CONTAINER}/resources/limits/cpu", "1")),
+        patching(("add", f"{CONTAINER}/resources/limits", {"cpu": "1"})),
+    ),
     "nothing to replace": (
         "warn",
         "patch-fails",

@@ -100,6 +100,7 @@ DENIED = {
         f"{PREFERENCE}.propertySorter.sortOrder",
         pick_n(1, prefer(sorter(order="Up"))),
     ),
+    "1,001 terms": ("list-too-long", REQUIRED, requiring(*[labelled(env="a b")] * 1001)),
     "11 terms": ("term-shape", f"{REQUIRED}.clusterSelectorTerms", requiring(*[{}] * 11)),
     "no list of terms": (
         "term-shape",

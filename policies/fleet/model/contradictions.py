@@ -8,7 +8,7 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from policies.fleet.model.terms import Expression, Term
+from policies.fleet.model.terms import PropertyExpression, Term
 from policies.kube.labels import Requirement
 
 # Up to this many parts on one name, conflicts are told apart exactly, so that mending one never looks like adding
@@ -58,7 +58,7 @@ def is_dead(term: Term) -> bool:
     return any(dead_ends(term)) or any(property_contradictions(term))
 
 
-def _ranges_by_name(expressions: Sequence[Expression]) -> Iterator[tuple[str, list[_Range]]]:
+def _ranges_by_name(expressions: Sequence[PropertyExpression]) -> Iterator[tuple[str, list[_Range]]]:
     """The distinct, well-formed expressions of each property that has several."""
     if len({expression.name for expression in expressions}) == len(expressions):
         return

@@ -9,6 +9,7 @@ from policies.engine.views import Document
 from policies.fleet.model.members import Member
 from policies.fleet.model.overrides import ParsedPatch, ParsedRule, clusters_by_rule
 from policies.fleet.model.selection import NAMESPACE_NAME_LABEL
+from policies.fleet.views import OverridePatch
 from policies.kube.json_patch import OPERATORS, PatchError, PatchFailure, patched, segments, value_at
 
 _DROPPED_ANNOTATIONS = ("kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision")
@@ -23,6 +24,7 @@ _DEFAULTED_KEYS = (
     "successfulJobsHistoryLimit suspend targetPort terminationGracePeriodSeconds terminationMessagePath "
     "terminationMessagePolicy timeoutSeconds type updateStrategy volumeMode"
 )
+_DEFAULTED_TO_EMPTY = ("resources", "securityContext")
 
 
 class FailedPatch(NamedTuple):
@@ -97,14 +99,18 @@ def first_failure(placed: Document, rules: Iterable[ParsedRule], member: Member 
             try:
                 copy = patched(copy, written.op, written.path, value.on(member) if member else written.value)
             except PatchError as error:
-                blames_object = not _may_be_defaulted(placed, error.path)
+                blames_object = not _may_be_defaulted(placed, written, error.path)
                 return FailedPatch(rule, patch, str(error), blames_object, error.failure is PatchFailure.NO_TARGET)
     return None
 
 
-def _may_be_defaulted(placed: Document, path: str) -> bool:
+def _may_be_defaulted(placed: Document, patch: OverridePatch, path: str) -> bool:
+    """Whether the patch may work on the hub's copy, although it fails on this one at `path`."""
     parts = segments(path)
     if placed["metadata"].get("creationTimestamp") or not parts or parts[-1] not in _DEFAULTED_KEYS.split():
+        return False
+    levels_below = len(segments(patch.path)) - len(parts)
+    if parts[-1] in _DEFAULTED_TO_EMPTY and levels_below > (1 if patch.op == "add" else 0):
         return False
     try:
         value_at(placed, path)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from policies.engine.text import quoted
 from policies.fleet.model.members import Fleet, Member
 from policies.fleet.model.properties import breaks_scheduler
-from policies.fleet.model.terms import COMPARISONS, Expression, Term
+from policies.fleet.model.terms import COMPARISONS, PropertyExpression, Term
 from policies.fleet.views import Toleration
 from policies.kube import quantity
 from policies.kube.filters import AFFINITY_MISMATCH, Filter, Reason, first_reason, label_filter, passing, untolerated
@@ -87,7 +87,7 @@ def _failing(path: str, failures: list[CycleFailure]) -> Filter[Member]:
     return Filter(keep, lambda _: Reason.plain(f"{path} is malformed"))
 
 
-def _property_filter(expression: Expression, failures: list[CycleFailure]) -> Filter[Member]:
+def _property_filter(expression: PropertyExpression, failures: list[CycleFailure]) -> Filter[Member]:
     """A cluster without the property never matches, not even Ne or Lt, and so hides a malformed expression."""
     name, wanted = expression.name, expression.wanted
     if breaks_scheduler(name):

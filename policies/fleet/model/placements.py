@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from policies.fleet.views import PICK_FIXED, BindingObject, ClusterStatus, PlacementSpec, PlacementWithStatus
+from policies.fleet.views import PICK_FIXED, BindingObject, PlacementSpec, PlacementStatusEntry, PlacementWithStatus
 
 FULFILLED, UNFULFILLED = "SchedulingPolicyFulfilled", "SchedulingPolicyUnfulfilled"
 SELECTION_FAILED = "InvalidResourceSelectors"
@@ -93,12 +93,12 @@ def placement_row(placement: PlacementWithStatus) -> PlacementRow:
     )
 
 
-def _hidden(entries: Iterable[ClusterStatus]) -> tuple[str, ...]:
+def _hidden(entries: Iterable[PlacementStatusEntry]) -> tuple[str, ...]:
     matches = (_NOT_ELIGIBLE.search(_scheduling_message(entry)) for entry in entries if not entry.cluster_name)
     return tuple(match[1] for match in matches if match)
 
 
-def _listed_pick(entry: ClusterStatus, external: bool) -> ClusterPick:
+def _listed_pick(entry: PlacementStatusEntry, external: bool) -> ClusterPick:
     scores = _SCORES.search(_scheduling_message(entry))
     affinity, topology = scores.groups() if scores else ("0", "0")
     return _shared_pick(not external or bool(entry.observed_resource_index), topology, affinity)
@@ -110,7 +110,7 @@ def _shared_pick(bound: bool, topology: str, affinity: str) -> ClusterPick:
     return ClusterPick(bound, int(topology), int(affinity))
 
 
-def _scheduling_message(entry: ClusterStatus) -> str:
+def _scheduling_message(entry: PlacementStatusEntry) -> str:
     for condition in entry.conditions:
         if condition.type == "Scheduled":
             return condition.message

@@ -68,7 +68,8 @@ def likely_meant(name: str, reported: Iterable[str] = ()) -> str | None:
     for prefix in dict.fromkeys((*prefixes, "")):
         rests = [other.removeprefix(prefix) for other in known if other.startswith(prefix)]
         cutoff = _ALIKE_RESOURCE if prefix in CAPACITY_PREFIXES else _ALIKE
-        if rest := nearest(name.removeprefix(prefix), rests, cutoff):
+        rest = nearest(name.removeprefix(prefix), rests, cutoff)
+        if rest:
             return prefix + rest
         known = [other for other in known if not other.startswith(prefix)]
     return None

@@ -27,7 +27,7 @@ _SCORE_STEPS = 24
 _SETUP_STEPS = 120
 
 
-class Schedule(NamedTuple):
+class PlacementSchedule(NamedTuple):
     """Where a placement is, or where a run of the scheduler leaves it."""
 
     # The clusters that were kept, and then those that were picked, in that order.
@@ -121,7 +121,7 @@ class Scheduler:
         self._budget.spend(self.parsed.preferred_parts * (_SETUP_STEPS + _FILTER_STEPS * len(self.fleet)))
         return [*self.affinity[1], *sorter_failures(self.parsed.preferred, self.fleet)]
 
-    def run(self, placed: Picks, *, new_policy: bool) -> Schedule:
+    def run(self, placed: Picks, *, new_policy: bool) -> PlacementSchedule:
         """`placed` is where the placement is. Under the same policy those clusters are not tested or scored again."""
         staying = placed
         if not self.fleet.staying.issuperset(placed):
@@ -130,16 +130,16 @@ class Scheduler:
         count = self.policy.number_of_clusters
         if self.policy.type == PICK_FIXED:
             if not self.policy.cluster_names:
-                return Schedule(staying, Reason.plain("the scheduler ignores an empty clusterNames"))
-            return Schedule(self._adding(self.fleet.eligible(self.named), kept, staying))
+                return PlacementSchedule(staying, Reason.plain("the scheduler ignores an empty clusterNames"))
+            return PlacementSchedule(self._adding(self.fleet.eligible(self.named), kept, staying))
         if self.policy.type == PICK_ALL:
             if self.candidates is None:
                 return _failed(staying, self.failures)
-            return Schedule(self._adding(self.candidates, kept, staying))
+            return PlacementSchedule(self._adding(self.candidates, kept, staying))
         if self.policy.type != PICK_N or count is None or count < 0:
-            return Schedule(staying, Reason.plain("the policy is malformed"))
+            return PlacementSchedule(staying, Reason.plain("the policy is malformed"))
         if len(kept) >= count:
-            return Schedule(_best_of(kept, count))
+            return PlacementSchedule(_best_of(kept, count))
         return self._pick(count, kept, staying)
 
     def _adding(self, members: Sequence[Member], kept: Picks, staying: Picks) -> Picks:
@@ -147,7 +147,7 @@ class Scheduler:
         added = {member.name: staying.get(member.name, fresh) for member in members if member.name not in kept}
         return {**kept, **added}
 
-    def _pick(self, count: int, kept: Picks, staying: Picks) -> Schedule:
+    def _pick(self, count: int, kept: Picks, staying: Picks) -> PlacementSchedule:
         if self.failures:
             return _failed(staying, self.failures)
         competing = [member for member in self.candidates or () if member.name not in kept]
@@ -161,7 +161,7 @@ class Scheduler:
         picks = dict(kept)
         for member, topology_score in islice(self._in_order(competing, scores, staying, spreads), count - len(kept)):
             picks[member.name] = self._new_pick(staying.get(member.name), topology_score, scores[member.name])
-        return Schedule(picks, scores=scores, spreads=spreads)
+        return PlacementSchedule(picks, scores=scores, spreads=spreads)
 
     def _in_order(
         self, members: list[Member], scores: dict[str, int], earlier: Collection[str], spreads: list[TopologySpread]
@@ -200,9 +200,9 @@ class Scheduler:
         self._budget.spend(parts * (_SETUP_STEPS + _FILTER_STEPS * clusters))
 
 
-def _failed(staying: Picks, failures: Sequence[CycleFailure]) -> Schedule:
+def _failed(staying: Picks, failures: Sequence[CycleFailure]) -> PlacementSchedule:
     obstacle = Reason(*(f"scheduling fails for all clusters: {text}" for text in failures[0].reason))
-    return Schedule(staying, obstacle, failures)
+    return PlacementSchedule(staying, obstacle, failures)
 
 
 def _best_of(kept: Picks, count: int) -> Picks:

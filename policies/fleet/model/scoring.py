@@ -17,9 +17,10 @@ def sorter_failures(preferences: Sequence[Term], fleet: Fleet) -> Iterator[Cycle
         if term.sorter is None or not fleet.members:
             continue
         path, name = f"{term.path}.propertySorter", term.sorter.name
+        unreadable = with_text(name, fleet.members)
         if breaks_scheduler(name) or term.sorter.sort_order not in SORT_ORDERS:
             yield CycleFailure(path, fleet.members)
-        elif unreadable := with_text(name, fleet.members):
+        elif unreadable:
             yield CycleFailure(path, unreadable, name)
 
 

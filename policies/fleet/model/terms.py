@@ -31,7 +31,7 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
-class Expression(Struct, gc=False):
+class PropertyExpression(Struct, gc=False):
     term_path: str
     index: int
     name: str
@@ -53,7 +53,7 @@ class Term(Struct, gc=False):
     written: SelectorTerm
     requirements: list[Requirement]
     labels_parse: bool
-    expressions: list[Expression]
+    expressions: list[PropertyExpression]
     weight: int
 
     @property
@@ -89,7 +89,7 @@ class ParsedPolicy:
         return [_term(item.preference, f"{PREFERRED}[{i}].preference", item.weight) for i, item in preferred]
 
     @lazy
-    def expressions(self) -> list[Expression]:
+    def expressions(self) -> list[PropertyExpression]:
         return [expression for term in self.required for expression in term.expressions]
 
     @lazy
@@ -125,7 +125,8 @@ def _term(written: SelectorTerm, path: str, weight: int = 0) -> Term:
     labels = written.label_selector or LabelSelector()
     properties = (written.property_selector.match_expressions if written.property_selector else None) or ()
     expressions = [
-        Expression(path, i, item.name, item.operator, item.values, _wanted(item)) for i, item in enumerate(properties)
+        PropertyExpression(path, i, item.name, item.operator, item.values, _wanted(item))
+        for i, item in enumerate(properties)
     ]
     return Term(path, written, labels.requirements, labels.is_valid, expressions, weight)
 

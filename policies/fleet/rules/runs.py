@@ -11,7 +11,7 @@ from policies.fleet.kinds import MEMBER_CLUSTER, RUN_KINDS
 from policies.fleet.model.edits import is_new_apply_strategy
 from policies.fleet.model.events import FleetChange
 from policies.fleet.model.placements import SELECTION_FAILED, UNFULFILLED, PlacementRow
-from policies.fleet.model.scheduler import Schedule
+from policies.fleet.model.scheduler import PlacementSchedule
 from policies.fleet.model.stages import RunRow, StagingFault, sort_into_stages, stage_problems
 from policies.fleet.review import MemberReview, PlacementReview, RunReview
 from policies.fleet.rules import checks
@@ -74,7 +74,7 @@ def _missing(review: RunReview, field: str, ref: Ref) -> Problem:
     return Problem(field, f"there is no {ref.kind.name} {quoted(name)}{where}, {_FINAL}{remedy}")
 
 
-def _problems_with(review: RunReview, placement: PlacementRow, schedule: Schedule) -> Problems:
+def _problems_with(review: RunReview, placement: PlacementRow, schedule: PlacementSchedule) -> Problems:
     unready = _why_unready(review, placement, schedule)
     if unready:
         yield Problem(_PLACEMENT_NAME, f"{review.placement_ref} {unready}, {_FINAL}; mend the placement first")
@@ -84,7 +84,7 @@ def _problems_with(review: RunReview, placement: PlacementRow, schedule: Schedul
             yield Problem(_STRATEGY_NAME, _staging_message(review, fault, clusters))
 
 
-def _why_unready(review: RunReview, placement: PlacementRow, schedule: Schedule) -> str:
+def _why_unready(review: RunReview, placement: PlacementRow, schedule: PlacementSchedule) -> str:
     key, policy = review.placement_ref.key, placement.spec.policy
     has_status = bool(placement.reason) and not placement.is_being_applied
     if has_status and placement.reason == SELECTION_FAILED:
@@ -154,7 +154,7 @@ def clusters_stay_in_their_stages(review: MemberReview) -> Problems:
             )
 
 
-def _keeps_its_stages(run: RunRow, hub: Hub, schedule: Schedule) -> bool:
+def _keeps_its_stages(run: RunRow, hub: Hub, schedule: PlacementSchedule) -> bool:
     members = [member for member in hub.fleet.members if member.name in schedule.picks]
     staging = sort_into_stages(run.stages, members, hub.budget)
     return not staging.faults and staging.clusters == run.clusters
