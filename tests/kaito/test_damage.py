@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.kaito.builders import KARPENTER, ON_AWS, classes, gates, kaito
-from tests.karpenter.builders import TAGS, aks, claim, condition, ec2, pool, reference
+from tests.karpenter.builders import TAGS, aks, condition, ec2, node_of, pool_with, requirement, stored
 from tests.support import judge
 
 EC2 = ec2(
     amiFamily="AL2023",
     userData="a: b",
+    blockDeviceMappings=[{"deviceName": "/dev/xvda", "ebs": {"volumeSize": "1Gi"}}],
     placementGroupSelector={"id": "pg-1"},
     capacityReservationSelectorTerms=[{"ownerID": "1", **TAGS}],
     kubelet={"evictionSoft": {"pid.available": "1"}, "maxPods": 1, "imageGCHighThresholdPercent": 1, "clusterDNS": []},
@@ -19,12 +20,20 @@ EC2 = ec2(
 AKS = aks(status=condition("Ready", "False"), vnetSubnetID="x", gpu={}, kubelet={"allowedUnsafeSysctls": ["a"]}, **TAGS)
 ENTRIES = [{"name": "gpu", "default": True, "spec": EC2["spec"]}, {"name": "other"}]
 DEPLOYMENT = kaito(KARPENTER, classes(ENTRIES), gates("vLLM=true"), *ON_AWS, cloud="aws")
+POOL = pool_with(
+    requirement("a", "Gt", "1", minValues=1),
+    labels={"a": "2"},
+    taints=[{"key": "a", "value": "b", "effect": "NoSchedule"}],
+    expireAfter="1h",
+    budgets=[{"nodes": "1", "schedule": "@daily", "duration": "1h", "reasons": ["Drifted"]}],
+    spec={"replicas": 1, "limits": {"nodes": 2}},
+)
 OBJECTS = [
     EC2,
     AKS,
     DEPLOYMENT,
-    pool(disruption={"budgets": [{"schedule": "@daily"}]}),
-    claim(reference("EC2NodeClass")),
+    stored(POOL),
+    node_of(POOL, labels={"a": "2"}, status={"imageID": "ami-1"}),
 ]
 
 VALUES = st.recursive(
@@ -49,9 +58,9 @@ def slots(value):
 @st.composite
 def damaged(draw, original):
     document = copy.deepcopy(original)
-    holders = list(slots(document))
-    holder, key = holders[draw(st.integers(0, len(holders) - 1))]
-    holder[key] = draw(VALUES)
+    places = list(slots(document))
+    parent, key = places[draw(st.integers(0, len(places) - 1))]
+    parent[key] = draw(VALUES)
     return document
 
 

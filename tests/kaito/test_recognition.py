@@ -2,37 +2,37 @@ import pytest
 
 from policies.kaito.model.recognition import MATCH_CONDITION
 from tests.kaito.builders import kaito, variables
+from tests.karpenter.builders import named
 from tests.support import ENGINE, UPSTREAM, documents_in, judge, needs_upstream, request_for, state_with
 
 MIRROR = "example.com/mirror:0.12.0"
-DEPLOYMENTS = [
-    *(
-        (kaito(name="manager", image=image), recognised)
-        for image, recognised in (
-            ("kaito/workspace", True),
-            ("example.com:5000/kaito/ragengine:1@sha256:0", True),
-            ("example.com/kaito/workspace@sha256:0", True),
-            ("example.com/mykaito/workspace:0.12.0", False),
-            ("example.com/kaito/workspace-ui:0.12.0", False),
-            ("example.com/kaito/workspace/ui:0.12.0", False),
-            (None, False),
-        )
-    ),
-    (kaito(image=MIRROR, env=variables("WEBHOOK_SERVICE", "PRESET_REGISTRY_NAME")), True),
-    (kaito(image=MIRROR, role="ragengine", env=variables("WEBHOOK_SERVICE", "PRESET_RAG_REGISTRY_NAME")), True),
-    (kaito(image=MIRROR, role="ragengine", env=variables("WEBHOOK_SERVICE", "PRESET_REGISTRY_NAME")), False),
-    (kaito(image=MIRROR, env=[{}, *variables("PRESET_REGISTRY_NAME")]), False),
-    *(
-        (kaito() | {"spec": spec}, False)
-        for spec in (
-            None,
-            {},
-            {"template": {}},
-            {"template": {"spec": {}}},
-            {"template": {"spec": {"containers": [{}]}}},
-        )
-    ),
-]
+WEBHOOK, REGISTRY = "WEBHOOK_SERVICE", "PRESET_REGISTRY_NAME"
+IMAGES = {
+    "kaito/workspace": True,
+    "example.com:5000/kaito/ragengine:1@sha256:0": True,
+    "example.com/kaito/workspace@sha256:0": True,
+    "example.com/mykaito/workspace:0.12.0": False,
+    "example.com/kaito/workspace-ui:0.12.0": False,
+    "example.com/kaito/workspace/ui:0.12.0": False,
+}
+DEPLOYMENTS = named(
+    {
+        **{image: (kaito(name="manager", image=image), recognised) for image, recognised in IMAGES.items()},
+        "no image": (kaito(name="manager", image=None), False),
+        "a mirror of workspace": (kaito(image=MIRROR, env=variables(WEBHOOK, REGISTRY)), True),
+        "a mirror of ragengine": (
+            kaito(image=MIRROR, role="ragengine", env=variables(WEBHOOK, "PRESET_RAG_REGISTRY_NAME")),
+            True,
+        ),
+        "the other role's variable": (kaito(image=MIRROR, role="ragengine", env=variables(WEBHOOK, REGISTRY)), False),
+        "no webhook variable": (kaito(image=MIRROR, env=[{}, *variables(REGISTRY)]), False),
+        "no spec": (kaito() | {"spec": None}, False),
+        "no template": (kaito() | {"spec": {}}, False),
+        "no pod spec": (kaito() | {"spec": {"template": {}}}, False),
+        "no containers": (kaito() | {"spec": {"template": {"spec": {}}}}, False),
+        "an empty container": (kaito() | {"spec": {"template": {"spec": {"containers": [{}]}}}}, False),
+    }
+)
 
 
 def as_sent(value):

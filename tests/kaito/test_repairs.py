@@ -3,7 +3,7 @@
 import pytest
 
 from tests.kaito.builders import KARPENTER, ON_AWS, SECRET, classes, declaring, gates, kaito
-from tests.karpenter.builders import aks, ec2
+from tests.karpenter.builders import aks, ec2, named
 from tests.support import judge
 
 FAULTY = {"kubelet": {"cpuCFSQuotaPeriod": "100"}}
@@ -23,17 +23,27 @@ def on_aws(*flags):
 
 @pytest.mark.parametrize(
     ("old", "new", "verdict"),
-    [
-        (kaito(gates("vLLM=yes,ModelStreaming=true")), kaito(gates("vLLM=true,ModelStreaming=true")), "warn"),
-        (kaito(gates("Foo=yes")), kaito(gates("Foo=true")), "warn"),
-        (kaito(gates("ModelStreaming=on")), kaito(gates("ModelStreaming=true")), "warn"),
-        (one_class(default="true"), one_class(), "warn"),
-        (one_class("A"), one_class("a"), "warn"),
-        (defaults(3), defaults(2), "warn"),
-        (defaults(2), defaults(3), "deny"),
-        (on_aws(ON_AWS[1]), on_aws(*ON_AWS[:2]), "warn"),
-        (ec2(userData="x" * 20_000), ec2(userData="x" * 17_000), "warn"),
-    ],
+    named(
+        {
+            "one of two gate faults": (
+                kaito(gates("vLLM=yes,ModelStreaming=true")),
+                kaito(gates("vLLM=true,ModelStreaming=true")),
+                "warn",
+            ),
+            "the syntax of an unknown gate": (kaito(gates("Foo=yes")), kaito(gates("Foo=true")), "warn"),
+            "the syntax of a gate that needs another": (
+                kaito(gates("ModelStreaming=on")),
+                kaito(gates("ModelStreaming=true")),
+                "warn",
+            ),
+            "a type that hid a spec": (one_class(default="true"), one_class(), "warn"),
+            "a name that hid a spec": (one_class("A"), one_class("a"), "warn"),
+            "one default fewer": (defaults(3), defaults(2), "warn"),
+            "one default more": (defaults(2), defaults(3), "deny"),
+            "one of two class flags": (on_aws(ON_AWS[1]), on_aws(*ON_AWS[:2]), "warn"),
+            "shorter user data": (ec2(userData="x" * 20_000), ec2(userData="x" * 17_000), "warn"),
+        }
+    ),
 )
 def test_update(old, new, verdict):
     assert judge(new, old=old).verdict == verdict

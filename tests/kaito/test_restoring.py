@@ -3,7 +3,7 @@ import pytest
 from policies.kaito.restoring import missing_classes, restoration, users_of
 from policies.karpenter.tables import stored_class
 from tests.kaito.builders import KARPENTER, declaring, kaito
-from tests.karpenter.builders import GONE, aks, claim, class_ref, condition, node_of, pool, reference
+from tests.karpenter.builders import GONE, aks, claim, class_ref, condition, named, node_of, pool, reference
 from tests.support import NOW, engine_with, state_with
 
 POOL_RULE = "nodeclass.delete-used-by-pool"
@@ -40,23 +40,35 @@ def test_class_never_seen_is_built_from_the_flag():
 
 @pytest.mark.parametrize(
     ("last", "state", "config", "comes_back"),
-    [
-        (aks(), [], None, False),
-        (aks(), [claim()], None, True),
-        (aks(), [claim(metadata=GONE)], None, False),
-        (aks(), [claim(), aks(metadata=GONE)], None, False),
-        (aks(metadata={"labels": MANAGED}), [kaito(KARPENTER, tag="0.11.0")], None, True),
-        (None, [pool(), kaito(KARPENTER, tag="0.11.0")], None, False),
-        (None, [kaito(KARPENTER, declaring()), kaito(KARPENTER, declaring(a=1), metadata={"name": "b"})], None, False),
-        (aks(), [pool()], {"rules": {POOL_RULE: "warn"}}, False),
-        (aks(), [pool()], {"exceptions": [{"rules": [POOL_RULE], "names": ["gpu"], "reason": "retired"}]}, False),
-        (aks(), [node_of(pool())], None, False),
-        (overridden(), [pool()], None, False),
-        (overridden(), [pool(), claim()], None, True),
-        (overridden(), [pool()], {"overrides": {"groups": []}}, True),
-        (overridden("2027-01-15T07:30:00Z"), [pool()], None, True),
-        (overridden("2027-01-15T07:30:00Z", **GONE), [pool()], None, False),
-    ],
+    named(
+        {
+            "unused": (aks(), [], None, False),
+            "used by a claim": (aks(), [claim()], None, True),
+            "used by a terminating claim": (aks(), [claim(metadata=GONE)], None, False),
+            "still terminating": (aks(), [claim(), aks(metadata=GONE)], None, False),
+            "labelled, in 0.11.0": (aks(metadata={"labels": MANAGED}), [kaito(KARPENTER, tag="0.11.0")], None, True),
+            "never seen and not declared": (None, [pool(), kaito(KARPENTER, tag="0.11.0")], None, False),
+            "declared in two ways": (
+                None,
+                [kaito(KARPENTER, declaring()), kaito(KARPENTER, declaring(a=1), metadata={"name": "b"})],
+                None,
+                False,
+            ),
+            "in warn mode": (aks(), [pool()], {"rules": {POOL_RULE: "warn"}}, False),
+            "under an exception": (
+                aks(),
+                [pool()],
+                {"exceptions": [{"rules": [POOL_RULE], "names": ["gpu"], "reason": "retired"}]},
+                False,
+            ),
+            "used by a claim whose pool is gone": (aks(), [node_of(pool())], None, False),
+            "overridden": (overridden(), [pool()], None, False),
+            "overridden for one of two rules": (overridden(), [pool(), claim()], None, True),
+            "overrides are off": (overridden(), [pool()], {"overrides": {"groups": []}}, True),
+            "the override has ended": (overridden("2027-01-15T07:30:00Z"), [pool()], None, True),
+            "deleted before the override ended": (overridden("2027-01-15T07:30:00Z", **GONE), [pool()], None, False),
+        }
+    ),
 )
 def test_only_a_protected_class_with_known_content_comes_back(last, state, config, comes_back):
     assert (restored(last, state, config) is not None) == comes_back

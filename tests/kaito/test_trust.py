@@ -95,6 +95,9 @@ LEAKS = {
     "the last of two clouds": kaito(cloud="hunter2", env=[{"name": "CLOUD_PROVIDER", "value": "aws"}]),
     "a gate": with_variable("hunter2", gates("$(X)")),
     "a gate of an unknown release": with_variable("hunter2=true", gates("$(X)"), tag="nightly"),
+    "a gate that is both on and off": with_variable("hunter2=1,hunter2=0", gates("$(X)")),
+    "an argument that ends the flags": with_variable("hunter2", "$(X)", BYO),
+    "the name of a class": with_variable("hunter2!", KARPENTER, declaring("$(X)")),
     "a flag's value": with_variable("hunter2", "--node-provisioner=$(X)"),
     "a declared class": with_variable("hunter2", KARPENTER, declaring(kubelet={"cpuCFSQuotaPeriod": "$(X)"})),
 }

@@ -1,5 +1,7 @@
 """Minimal valid objects. A field of a class that is given as None is left out."""
 
+import pytest
+
 from policies.engine import Ref
 from policies.karpenter.kinds import PROVIDERS
 
@@ -91,6 +93,11 @@ def condition(name, status):
 
 def class_ref(name="gpu", kind="AKSNodeClass"):
     return Ref(PROVIDERS[kind].kind, ("", name))
+
+
+def named(table):
+    """Parameters for a test, from a mapping of names to cases."""
+    return [pytest.param(*(case if isinstance(case, tuple) else (case,)), id=name) for name, case in table.items()]
 
 
 def deny(rule, field):

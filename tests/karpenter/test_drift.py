@@ -13,6 +13,7 @@ from tests.karpenter.builders import (
     condition,
     ec2,
     hashed,
+    named,
     node_of,
     pool_with,
     reference,
@@ -29,10 +30,6 @@ CLUSTER = [CLASS, stored(POOL), *NODES]
 GUARDED = engine_with({"guard": {"nodesReplaced": 2}})
 TAINT = {"key": "gpu", "effect": "NoSchedule"}
 GPUS = "karpenter.k8s.aws/instance-gpu-count"
-
-
-def cases(table):
-    return [pytest.param(*values, id=name) for name, values in table.items()]
 
 
 def disk(size, **more):
@@ -58,7 +55,7 @@ TEMPLATE_EDITS = {
 }
 
 
-@pytest.mark.parametrize(("old", "new", "field"), cases(TEMPLATE_EDITS))
+@pytest.mark.parametrize(("old", "new", "field"), named(TEMPLATE_EDITS))
 def test_edit_of_a_template(old, new, field):
     decision = judge(pool_with(**new), [CLASS, stored(ec2("twin")), *NODES], old=stored(pool_with(**old)))
     assert found(decision) == (warn("pool-replaces-nodes", f"spec.template.{field}") if field else [])
@@ -92,7 +89,7 @@ CLASS_EDITS = {
 }
 
 
-@pytest.mark.parametrize(("old", "new", "version", "fields"), cases(CLASS_EDITS))
+@pytest.mark.parametrize(("old", "new", "version", "fields"), named(CLASS_EDITS))
 def test_edit_of_a_class(old, new, version, fields):
     pool = pool_with(ref=reference(old["kind"]))
     decision = judge(new, [stored(pool), node_of(pool, version=version)], old=stored(old, version))
@@ -109,7 +106,7 @@ CLAIMS = {
 }
 
 
-@pytest.mark.parametrize(("claim", "is_lost"), cases(CLAIMS))
+@pytest.mark.parametrize(("claim", "is_lost"), named(CLAIMS))
 def test_only_a_claim_that_drifts_anew_counts(claim, is_lost):
     decision = judge(ec2(tags={"a": "b"}), [stored(POOL), claim], old=CLASS)
     assert found(decision) == warn("replaces-nodes", "spec.tags") * is_lost
@@ -134,7 +131,7 @@ REQUIREMENTS = {
 }
 
 
-@pytest.mark.parametrize(("requirements", "labels", "is_lost"), cases(REQUIREMENTS))
+@pytest.mark.parametrize(("requirements", "labels", "is_lost"), named(REQUIREMENTS))
 def test_requirements_replace_the_nodes_that_fail_them_and_widening_spares_those(requirements, labels, is_lost):
     narrow, state = pool_with(*requirements), [CLASS, node_of(POOL, labels=labels)]
     expected = warn("pool-replaces-nodes", "spec.template.spec.requirements") * is_lost
@@ -163,7 +160,7 @@ SELECTOR_EDITS = {
 }
 
 
-@pytest.mark.parametrize(("name", "old", "new", "lost", "near_certain"), cases(SELECTOR_EDITS))
+@pytest.mark.parametrize(("name", "old", "new", "lost", "near_certain"), named(SELECTOR_EDITS))
 def test_edit_of_a_selector_is_uncertain(name, old, new, lost, near_certain):
     state = [
         stored(POOL),
@@ -195,7 +192,7 @@ PACES = {
 }
 
 
-@pytest.mark.parametrize(("fields", "pace"), cases(PACES))
+@pytest.mark.parametrize(("fields", "pace"), named(PACES))
 def test_warning_and_preview_give_the_number_and_the_pace(fields, pace):
     decision = judge(pool_with(labels={"team": "ml"}, **fields), [CLASS, *NODES], old=stored(POOL))
     warning = next(finding for finding in decision.findings if finding.rule == "nodeclass.pool-replaces-nodes")
@@ -261,7 +258,7 @@ GUARDED_EDITS = {
 }
 
 
-@pytest.mark.parametrize(("new", "old", "severity"), cases(GUARDED_EDITS))
+@pytest.mark.parametrize(("new", "old", "severity"), named(GUARDED_EDITS))
 def test_guard(new, old, severity):
     others = [each for each in CLUSTER if each["kind"] != new["kind"]]
     findings = judge(new, others, old=stored(old), engine=GUARDED).findings
@@ -270,7 +267,7 @@ def test_guard(new, old, severity):
 
 @pytest.mark.parametrize(
     ("username", "denied"),
-    cases({"a person": ("ada", True), "KAITO": ("system:serviceaccount:kaito-workspace:kaito-workspace-sa", False)}),
+    named({"a person": ("ada", True), "KAITO": ("system:serviceaccount:kaito-workspace:kaito-workspace-sa", False)}),
 )
 def test_the_guard_lets_kaito_delete_its_pools(username, denied):
     request = request_for(stored(POOL), operation="DELETE", engine=GUARDED, user=User(username=username))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.karpenter.builders import TAGS, deny, ec2, warn
+from tests.karpenter.builders import TAGS, deny, ec2, named, warn
 from tests.support import found, judge
 
 AMIS, SUBNETS = "amiSelectorTerms", "subnetSelectorTerms"
@@ -13,40 +13,50 @@ MULTIPART = (
 
 @pytest.mark.parametrize(
     ("name", "terms", "expected"),
-    [
-        (SUBNETS, None, deny(FORM, "")),
-        (AMIS, [], deny(FORM, "")),
-        (RESERVATIONS, [], deny(FORM, "")),
-        (SUBNETS, [TAGS] * 30, []),
-        (SUBNETS, [TAGS] * 31, deny(FORM, "")),
-        (SUBNETS, [TAGS, {"name": "pruned"}], deny(FORM, "[1]")),
-        (AMIS, [{"owner": "self"}], deny(FORM, "[0]")),
-        (SUBNETS, [{"id": "sg-1"}, TAGS], deny(FORM, "[0].id")),
-        (SUBNETS, [{"tags": {"a": ""}}], deny(FORM, "[0].tags")),
-        (SUBNETS, [{"tags": {str(n): "*" for n in range(20)}}], []),
-        (SUBNETS, [{"tags": {str(n): "*" for n in range(21)}}], deny(FORM, "[0].tags")),
-        (GROUPS, [{"name": "a", **TAGS}], deny(FORM, "[0]")),
-        (GROUPS, [{"id": "sg-1", **TAGS}, {"name": "a", **TAGS}], warn(MIXED, "[0]") + warn(MIXED, "[1]")),
-        (AMIS, [TAGS, {"id": "ami-1", "owner": "self"}], deny(FORM, "[1]")),
-        (AMIS, [TAGS, {"alias": "al2023@latest"}], deny(FORM, "[1]")),
-        (AMIS, [{"ssmParameter": "/p", "name": "a"}], warn(MIXED, "[0]")),
-        (AMIS, [{"ssmParameter": "/p", "alias": "al2023@latest"}], warn(MIXED, "[0]")),
-        (AMIS, [{"name": "a", "owner": "self", **TAGS}], []),
-        (RESERVATIONS, [{"id": "cr-1", **TAGS}], deny(FORM, "[0]")),
-        (RESERVATIONS, [{"id": "cr-1", **TAGS}, {"instanceMatchCriteria": "open"}], []),
-        (RESERVATIONS, [{"id": "cr-1 "}], deny(FORM, "[0].id")),
-        (RESERVATIONS, [{"ownerID": "1", **TAGS}], deny(FORM, "[0].ownerID")),
-        (RESERVATIONS, [{"instanceMatchCriteria": "any"}], deny(FORM, "[0].instanceMatchCriteria")),
-        (SUBNETS, [{"id": "subnet-1,subnet-2"}], deny(ID, "[0].id")),
-        (SUBNETS, [{"id": "subnet-1\n"}, TAGS], warn(ID, "[0].id")),
-        (SUBNETS, [{"id": "subnet-1*"}], []),
-        (AMIS, [{"name": ""}], warn(EMPTY, "[0]")),
-        (AMIS, [{"name": "", "owner": "self"}], []),
-        ("placementGroupSelector", {"name": "a"}, []),
-        ("placementGroupSelector", {}, deny(FORM, "")),
-        ("placementGroupSelector", {"name": "a", "id": "pg-1"}, deny(FORM, "")),
-        ("placementGroupSelector", {"id": "a"}, deny(FORM, ".id")),
-    ],
+    named(
+        {
+            "no subnets": (SUBNETS, None, deny(FORM, "")),
+            "no AMIs": (AMIS, [], deny(FORM, "")),
+            "an empty list of reservations": (RESERVATIONS, [], deny(FORM, "")),
+            "30 terms": (SUBNETS, [TAGS] * 30, []),
+            "31 terms": (SUBNETS, [TAGS] * 31, deny(FORM, "")),
+            "a field of another list": (SUBNETS, [TAGS, {"name": "pruned"}], deny(FORM, "[1]")),
+            "only an owner": (AMIS, [{"owner": "self"}], deny(FORM, "[0]")),
+            "the id of another kind": (SUBNETS, [{"id": "sg-1"}, TAGS], deny(FORM, "[0].id")),
+            "an empty tag": (SUBNETS, [{"tags": {"a": ""}}], deny(FORM, "[0].tags")),
+            "20 tags": (SUBNETS, [{"tags": {str(n): "*" for n in range(20)}}], []),
+            "21 tags": (SUBNETS, [{"tags": {str(n): "*" for n in range(21)}}], deny(FORM, "[0].tags")),
+            "every term mixes": (GROUPS, [{"name": "a", **TAGS}], deny(FORM, "[0]")),
+            "terms mix in different ways": (
+                GROUPS,
+                [{"id": "sg-1", **TAGS}, {"name": "a", **TAGS}],
+                warn(MIXED, "[0]") + warn(MIXED, "[1]"),
+            ),
+            "one AMI term mixes": (AMIS, [TAGS, {"id": "ami-1", "owner": "self"}], deny(FORM, "[1]")),
+            "an alias beside another term": (AMIS, [TAGS, {"alias": "al2023@latest"}], deny(FORM, "[1]")),
+            "a parameter with a name": (AMIS, [{"ssmParameter": "/p", "name": "a"}], warn(MIXED, "[0]")),
+            "a parameter with an alias": (AMIS, [{"ssmParameter": "/p", "alias": "al2023@latest"}], warn(MIXED, "[0]")),
+            "name, owner and tags together": (AMIS, [{"name": "a", "owner": "self", **TAGS}], []),
+            "every reservation mixes": (RESERVATIONS, [{"id": "cr-1", **TAGS}], deny(FORM, "[0]")),
+            "one reservation mixes": (RESERVATIONS, [{"id": "cr-1", **TAGS}, {"instanceMatchCriteria": "open"}], []),
+            "a padded reservation id": (RESERVATIONS, [{"id": "cr-1 "}], deny(FORM, "[0].id")),
+            "a short account": (RESERVATIONS, [{"ownerID": "1", **TAGS}], deny(FORM, "[0].ownerID")),
+            "unknown criteria": (
+                RESERVATIONS,
+                [{"instanceMatchCriteria": "any"}],
+                deny(FORM, "[0].instanceMatchCriteria"),
+            ),
+            "two ids in one": (SUBNETS, [{"id": "subnet-1,subnet-2"}], deny(ID, "[0].id")),
+            "a dead id beside a live term": (SUBNETS, [{"id": "subnet-1\n"}, TAGS], warn(ID, "[0].id")),
+            "a wildcard": (SUBNETS, [{"id": "subnet-1*"}], []),
+            "an empty name": (AMIS, [{"name": ""}], warn(EMPTY, "[0]")),
+            "an empty name with an owner": (AMIS, [{"name": "", "owner": "self"}], []),
+            "a group by name": ("placementGroupSelector", {"name": "a"}, []),
+            "an empty group": ("placementGroupSelector", {}, deny(FORM, "")),
+            "a group by name and id": ("placementGroupSelector", {"name": "a", "id": "pg-1"}, deny(FORM, "")),
+            "a bad group id": ("placementGroupSelector", {"id": "a"}, deny(FORM, ".id")),
+        }
+    ),
 )
 def test_selector_terms(name, terms, expected):
     decision = judge(ec2(amiFamily="AL2023", **{name: terms}))
@@ -55,17 +65,19 @@ def test_selector_terms(name, terms, expected):
 
 @pytest.mark.parametrize(
     ("spec", "expected"),
-    [
-        *(
-            ({"alias": bad}, deny("ec2-alias", "spec.amiSelectorTerms[0].alias"))
-            for bad in ("al2", "al2@", "al2@a@b", "ubuntu@latest", "windows2022@v1", "al2@" + "1" * 27)
-        ),
-        ({"alias": "al2@" + "1" * 26, "amiFamily": "AL2"}, []),
-        ({"amiFamily": "Custom"}, []),
-        ({"amiFamily": "AL2"}, deny("ec2-ami-family", "spec.amiFamily")),
-        ({"amiFamily": "al2023"}, deny("ec2-ami-family", "spec.amiFamily")),
-        ({AMIS: [TAGS]}, deny("ec2-ami-family", "spec.amiFamily")),
-    ],
+    named(
+        {
+            **{
+                f"bad alias {bad!r}": ({"alias": bad}, deny("ec2-alias", "spec.amiSelectorTerms[0].alias"))
+                for bad in ("al2", "al2@", "al2@a@b", "ubuntu@latest", "windows2022@v1", "al2@" + "1" * 27)
+            },
+            "the longest alias": ({"alias": "al2@" + "1" * 26, "amiFamily": "AL2"}, []),
+            "Custom with an alias": ({"amiFamily": "Custom"}, []),
+            "another family than the alias": ({"amiFamily": "AL2"}, deny("ec2-ami-family", "spec.amiFamily")),
+            "a family in lower case": ({"amiFamily": "al2023"}, deny("ec2-ami-family", "spec.amiFamily")),
+            "no family and no alias": ({AMIS: [TAGS]}, deny("ec2-ami-family", "spec.amiFamily")),
+        }
+    ),
 )
 def test_image_family(spec, expected):
     assert found(judge(ec2(**spec))) == expected
@@ -77,27 +89,47 @@ def test_class_without_spec_gets_one_finding():
 
 @pytest.mark.parametrize(
     ("kubelet", "field"),
-    [
-        ({"evictionHard": {"memory.free": "1%"}}, "evictionHard[memory.free]"),
-        *(
-            ({"evictionMinimumReclaim": {"pid.available": bad}}, "evictionMinimumReclaim[pid.available]")
-            for bad in (5, "-1", "100.1%", "%", "5 %", "1GB", "")
-        ),
-        ({"evictionHard": "5%"}, "evictionHard"),
-        ({"evictionSoftGracePeriod": {"pid.available": "1m"}}, "evictionSoftGracePeriod[pid.available]"),
-        (
-            {"evictionSoft": {"pid.available": "1"}, "evictionSoftGracePeriod": {"pid.available": "-1m"}},
-            "evictionSoftGracePeriod[pid.available]",
-        ),
-        ({"kubeReserved": {"gpu": "1"}}, "kubeReserved[gpu]"),
-        ({"systemReserved": {"cpu": "-1"}}, "systemReserved[cpu]"),
-        ({"imageGCLowThresholdPercent": 101}, "imageGCLowThresholdPercent"),
-        ({"imageGCHighThresholdPercent": 50, "imageGCLowThresholdPercent": 50}, "imageGCHighThresholdPercent"),
-        *(({name: -1}, name) for name in ("maxPods", "podsPerCore", "evictionMaxPodGracePeriod")),
-        ({"registerWithTaints": []}, "registerWithTaints"),
-        ({"maxPods": "vcpus * 8", "kubeReserved": {"memory": "max_pods * 11"}, "podsPerCore": 0}, None),
-        ({"imageGCLowThresholdPercent": 90, "evictionHard": None, "anythingElse": {}}, None),
-    ],
+    named(
+        {
+            "an unknown signal": ({"evictionHard": {"memory.free": "1%"}}, "evictionHard[memory.free]"),
+            **{
+                f"bad threshold {bad!r}": (
+                    {"evictionMinimumReclaim": {"pid.available": bad}},
+                    "evictionMinimumReclaim[pid.available]",
+                )
+                for bad in (5, "-1", "100.1%", "%", "5 %", "1GB", "")
+            },
+            "not a mapping": ({"evictionHard": "5%"}, "evictionHard"),
+            "a grace period alone": (
+                {"evictionSoftGracePeriod": {"pid.available": "1m"}},
+                "evictionSoftGracePeriod[pid.available]",
+            ),
+            "a negative grace period": (
+                {"evictionSoft": {"pid.available": "1"}, "evictionSoftGracePeriod": {"pid.available": "-1m"}},
+                "evictionSoftGracePeriod[pid.available]",
+            ),
+            "an unknown resource": ({"kubeReserved": {"gpu": "1"}}, "kubeReserved[gpu]"),
+            "a negative reservation": ({"systemReserved": {"cpu": "-1"}}, "systemReserved[cpu]"),
+            "a percentage above 100": ({"imageGCLowThresholdPercent": 101}, "imageGCLowThresholdPercent"),
+            "equal thresholds": (
+                {"imageGCHighThresholdPercent": 50, "imageGCLowThresholdPercent": 50},
+                "imageGCHighThresholdPercent",
+            ),
+            **{
+                f"negative {name!r}": ({name: -1}, name)
+                for name in ("maxPods", "podsPerCore", "evictionMaxPodGracePeriod")
+            },
+            "taints": ({"registerWithTaints": []}, "registerWithTaints"),
+            "expressions": (
+                {"maxPods": "vcpus * 8", "kubeReserved": {"memory": "max_pods * 11"}, "podsPerCore": 0},
+                None,
+            ),
+            "nulls and unknown settings": (
+                {"imageGCLowThresholdPercent": 90, "evictionHard": None, "anythingElse": {}},
+                None,
+            ),
+        }
+    ),
 )
 def test_kubelet(kubelet, field):
     assert found(judge(ec2(kubelet=kubelet))) == (deny("ec2-kubelet", f"spec.kubelet.{field}") if field else [])
@@ -105,14 +137,16 @@ def test_kubelet(kubelet, field):
 
 @pytest.mark.parametrize(
     ("alias", "name", "value", "warns"),
-    [
-        ("al2", "podsPerCore", 2, False),
-        ("bottlerocket", "podsPerCore", 2, True),
-        ("windows2022", "clusterDNS", ["a"], False),
-        ("windows2022", "clusterDNS", ["a", "b"], True),
-        ("al2", "evictionMinimumReclaim", {}, True),
-        ("al2023", "serializeImagePulls", False, False),
-    ],
+    named(
+        {
+            "podsPerCore on AL2": ("al2", "podsPerCore", 2, False),
+            "podsPerCore on Bottlerocket": ("bottlerocket", "podsPerCore", 2, True),
+            "one address on Windows": ("windows2022", "clusterDNS", ["a"], False),
+            "two addresses on Windows": ("windows2022", "clusterDNS", ["a", "b"], True),
+            "another setting on AL2": ("al2", "evictionMinimumReclaim", {}, True),
+            "another setting on AL2023": ("al2023", "serializeImagePulls", False, False),
+        }
+    ),
 )
 def test_kubelet_by_family(alias, name, value, warns):
     decision = judge(ec2(alias=f"{alias}@latest", kubelet={name: value}))

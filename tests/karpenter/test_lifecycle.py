@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from policies.engine import Ref
 from policies.karpenter.kinds import NODE_CLAIM
 from policies.karpenter.tables import NodeLinks
-from tests.karpenter.builders import GONE, aks, claim, class_ref, deny, pool, reference, warn
+from tests.karpenter.builders import GONE, aks, claim, class_ref, deny, named, pool, reference, warn
 from tests.support import ENGINE, found, judge, request_for, state_with
 
 BY_POOL, BY_CLAIM = deny("delete-used-by-pool", "metadata.name"), deny("delete-used-by-claim", "metadata.name")
@@ -18,14 +18,22 @@ CLAIMS = [claim(), claim(reference("EC2NodeClass"), "on-aws")]
 
 @pytest.mark.parametrize(
     ("state", "expected"),
-    [
-        ([pool(), claim()], BY_CLAIM + BY_POOL),
-        ([claim(reference(group=""))], BY_CLAIM),
-        ([pool(metadata=GONE), claim(metadata=GONE)], []),
-        ([pool(reference(name="other")), pool(reference(group="example.com"), "foreign")], []),
-        ([claim(reference("KaitoNodeClass")), claim(reference("EC2NodeClass"), "on-aws")], []),
-        ([pool() | {"spec": {"template": 3}}, claim()], BY_CLAIM),
-    ],
+    named(
+        {
+            "a pool and a claim": ([pool(), claim()], BY_CLAIM + BY_POOL),
+            "a claim without a group": ([claim(reference(group=""))], BY_CLAIM),
+            "terminating users": ([pool(metadata=GONE), claim(metadata=GONE)], []),
+            "pools of other classes": (
+                [pool(reference(name="other")), pool(reference(group="example.com"), "foreign")],
+                [],
+            ),
+            "claims of other kinds": (
+                [claim(reference("KaitoNodeClass")), claim(reference("EC2NodeClass"), "on-aws")],
+                [],
+            ),
+            "beside a damaged pool": ([pool() | {"spec": {"template": 3}}, claim()], BY_CLAIM),
+        }
+    ),
 )
 def test_deletion_is_judged_by_its_users_alone(state, expected):
     assert found(judge(aks(vnetSubnetID="bad"), state, delete=True)) == expected
@@ -46,12 +54,14 @@ def test_override_lets_a_deletion_pass():
 
 @pytest.mark.parametrize(
     ("metadata", "removed", "state", "warns"),
-    [
-        (GONE, "karpenter.azure.com/termination", [claim(metadata=GONE)], True),
-        (GONE, "karpenter.azure.com/termination", [pool()], False),
-        (GONE, "example.com/other", [claim()], False),
-        ({}, "karpenter.azure.com/termination", [claim()], False),
-    ],
+    named(
+        {
+            "a claim is left": (GONE, "karpenter.azure.com/termination", [claim(metadata=GONE)], True),
+            "only a pool is left": (GONE, "karpenter.azure.com/termination", [pool()], False),
+            "another finalizer": (GONE, "example.com/other", [claim()], False),
+            "not terminating": ({}, "karpenter.azure.com/termination", [claim()], False),
+        }
+    ),
 )
 def test_finalizer_removal(metadata, removed, state, warns):
     decision = judge(aks(metadata=metadata), state, old=aks(metadata=metadata | {"finalizers": [removed]}))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.karpenter.builders import GONE, aks, claim, condition, deny, pool, reference, warn
+from tests.karpenter.builders import GONE, aks, claim, condition, deny, named, pool, reference, warn
 from tests.support import ENGINE, found, judge, request_for, state_with
 
 IN_POOL, IN_CLAIM = "spec.template.spec.nodeClassRef", "spec.nodeClassRef"
@@ -9,27 +9,53 @@ OF_KAITO = {"labels": {"kaito.sh/ragengine": "rag"}}
 
 @pytest.mark.parametrize(
     ("user", "expected"),
-    [
-        (pool(), []),
-        (pool(reference(group="")), []),
-        (pool(reference("GCENodeClass", group="karpenter.k8s.gcp")), []),
-        (pool(reference("Other", group="kaito.sh")), []),
-        (pool(reference(group="karpenter.k8s.aws")), deny("ref-group-kind", f"{IN_POOL}.group")),
-        (pool(reference("AWSNodeTemplate", group="karpenter.k8s.aws")), deny("ref-group-kind", f"{IN_POOL}.kind")),
-        (claim(reference("KaitoNodeClass", group="kaito.io")), deny("ref-group-kind", f"{IN_CLAIM}.group")),
-        (claim(reference(group="kaito.sh"), metadata=OF_KAITO), warn("ref-group-kind", f"{IN_CLAIM}.group")),
-        (pool(reference(group="kaito.sh"), metadata=OF_KAITO), deny("ref-group-kind", f"{IN_POOL}.group")),
-        (pool(reference("KaitoNodeClass", group="")), deny("pool-on-kaito-class", f"{IN_POOL}.kind")),
-        (claim(reference("KaitoNodeClass")), []),
-        (claim() | {"spec": {}}, deny("ref-form", IN_CLAIM)),
-        (claim(reference(name="")), deny("ref-form", f"{IN_CLAIM}.name")),
-        (claim(reference("Other", group="")), deny("ref-form", f"{IN_CLAIM}.group")),
-        (claim(reference("Other", group="example.com/v1")), deny("ref-form", f"{IN_CLAIM}.group")),
-        (pool(reference(name="other")), warn("ref-missing", f"{IN_POOL}.name")),
-        (claim(reference(name="other"), metadata=GONE), []),
-        (pool(reference(name="broken")), warn("ref-unusable", f"{IN_POOL}.name")),
-        (pool(reference(name="starting")), []),
-    ],
+    named(
+        {
+            "valid": (pool(), []),
+            "an empty group": (pool(reference(group="")), []),
+            "another provider": (pool(reference("GCENodeClass", group="karpenter.k8s.gcp")), []),
+            "an unknown kind of KAITO's group": (pool(reference("Other", group="kaito.sh")), []),
+            "the other provider's group": (
+                pool(reference(group="karpenter.k8s.aws")),
+                deny("ref-group-kind", f"{IN_POOL}.group"),
+            ),
+            "an old kind": (
+                pool(reference("AWSNodeTemplate", group="karpenter.k8s.aws")),
+                deny("ref-group-kind", f"{IN_POOL}.kind"),
+            ),
+            "a misspelt group": (
+                claim(reference("KaitoNodeClass", group="kaito.io")),
+                deny("ref-group-kind", f"{IN_CLAIM}.group"),
+            ),
+            "a claim that gpu-provisioner takes": (
+                claim(reference(group="kaito.sh"), metadata=OF_KAITO),
+                warn("ref-group-kind", f"{IN_CLAIM}.group"),
+            ),
+            "a pool with KAITO's label": (
+                pool(reference(group="kaito.sh"), metadata=OF_KAITO),
+                deny("ref-group-kind", f"{IN_POOL}.group"),
+            ),
+            "a pool of the placeholder": (
+                pool(reference("KaitoNodeClass", group="")),
+                deny("pool-on-kaito-class", f"{IN_POOL}.kind"),
+            ),
+            "a claim of the placeholder": (claim(reference("KaitoNodeClass")), []),
+            "no reference": (claim() | {"spec": {}}, deny("ref-form", IN_CLAIM)),
+            "no name": (claim(reference(name="")), deny("ref-form", f"{IN_CLAIM}.name")),
+            "no group for an unknown kind": (
+                claim(reference("Other", group="")),
+                deny("ref-form", f"{IN_CLAIM}.group"),
+            ),
+            "a version in the group": (
+                claim(reference("Other", group="example.com/v1")),
+                deny("ref-form", f"{IN_CLAIM}.group"),
+            ),
+            "a missing class": (pool(reference(name="other")), warn("ref-missing", f"{IN_POOL}.name")),
+            "a terminating claim": (claim(reference(name="other"), metadata=GONE), []),
+            "a class that is not Ready": (pool(reference(name="broken")), warn("ref-unusable", f"{IN_POOL}.name")),
+            "a class that is starting": (pool(reference(name="starting")), []),
+        }
+    ),
 )
 def test_reference(user, expected):
     state = [
@@ -46,7 +72,7 @@ def test_absence_is_not_concluded_from_incomplete_state():
     assert "nodeclass.ref-missing" in dict(decision.unchecked)
 
 
-@pytest.mark.parametrize(("build", "path"), [(pool, IN_POOL), (claim, IN_CLAIM)])
+@pytest.mark.parametrize(("build", "path"), [(pool, IN_POOL), (claim, IN_CLAIM)], ids=["pool", "claim"])
 def test_empty_group_of_a_known_kind_is_filled_and_filled_again(build, path):
     user, state = build(reference("EC2NodeClass", group="")), state_with([])
     mutated = ENGINE.mutate(request_for(user), state)
