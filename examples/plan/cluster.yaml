@@ -129,6 +129,12 @@ items:
       clusterAffinity:
         labelSelector:
           matchExpressions: [{key: env, operator: In, values: [prod, production]}]
+- apiVersion: policy.karmada.io/v1alpha1
+  kind: ClusterPropagationPolicy
+  metadata: {name: monitoring}
+  spec:
+    resourceSelectors: [{apiVersion: apps/v1, kind: DaemonSet, namespace: monitoring}]
+    placement: {}
 - apiVersion: apps/v1
   kind: Deployment
   metadata:
