@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import clusters, command_line, jobs, latency, plans, reviews, topology
+from bench import clusters, command_line, fleet_plans, jobs, latency, plans, reviews, topology
 from bench.harness import OTHER_CORE, Bench
 from sandbox.tools import MissingToolsError
 
@@ -21,7 +21,9 @@ SECTIONS = {
         latency.under_churn,
         latency.dry_runs,
         command_line.check,
+        command_line.repository,
         plans.topology_plans,
+        fleet_plans.fleet_plans,
         clusters.memory,
         reviews.growth,
     )
