@@ -1,4 +1,4 @@
-"""`usher snapshot` and `--cluster` against a real API server."""
+"""`usher snapshot`, `--cluster` and `kubectl diff` against a real API server."""
 
 import json
 import subprocess
@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from sandbox import STAND_IN_CRDS
-from sandbox.replica import USHER
+from sandbox.replica import USHER, Replica
 from tests.cli.test_snapshot import SECRET, deployment, rack
 
 NODES = [
@@ -87,3 +87,14 @@ def test_a_kind_that_may_not_be_listed_is_not_covered(cluster, tmp_path):
     (tmp_path / "snapshot.json").write_text(taken.stdout)
     [result] = json.loads(usher("audit", "--state", tmp_path / "snapshot.json", "-o", "json").stdout)["results"]
     assert (result["findings"], "hypernode.no-node" in str(result["unchecked"])) == ([], True)
+
+
+def test_kubectl_diff_shows_the_preview(cluster, tmp_path):
+    plane, _ = cluster
+    (tmp_path / "a.json").write_text(json.dumps(rack("a", {"rack": "b"})))
+    with Replica(plane.folder, "--kubeconfig", plane.kubeconfig) as replica:
+        replica.register(plane)
+        done = plane.kubectl("diff", "-f", tmp_path / "a.json", check=False)
+    assert (done.returncode, "Warning: preview: " in done.stderr, "gpu-1" in done.stderr) == (1, True, True), (
+        done.stderr
+    )

@@ -11,6 +11,9 @@ from webhook.cli.errors import CommandError
 SUFFIXES = (".yaml", ".yml", ".json")
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
+# For paths that manifests name. Unlike the methods of Path, these never raise, however odd the name.
+exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
+
 
 class Exclusions:
     """The globs of `--exclude`. Each may start at any folder of a path, so that it fits the inputs and the base."""
@@ -81,18 +84,18 @@ class _Walk:
             return
         for entry in entries:
             is_link = entry.is_symlink()
-            # Unlike the entry, a path does not raise for a link that leads in a circle.
-            is_folder = Path(entry).is_dir() if is_link else entry.is_dir()
-            if entry.name.startswith(".") or not (is_folder or _may_be_manifest(entry.name)):
+            # The entry would raise for a link that leads in a circle.
+            leads_on = is_folder(entry) if is_link else entry.is_dir()
+            if entry.name.startswith(".") or not (leads_on or _may_be_manifest(entry.name)):
                 continue
             path = folder / entry.name
             if self._exclusions.exclude(path):
                 continue
             real = os.path.realpath(path) if is_link else f"{real_folder}{os.sep}{entry.name}"
-            if is_folder:
+            if leads_on:
                 yield from self._below(path, real)
             # A dangling link is kept, so that it is reported. A socket or a pipe is not.
-            elif (path.is_file() or not path.exists() if is_link else entry.is_file()) and self._is_new(real):
+            elif (is_file(path) or not exists(path) if is_link else entry.is_file()) and self._is_new(real):
                 yield path
 
     def _is_new(self, real_path: str) -> bool:
@@ -115,5 +118,5 @@ def folders_above(path: Path) -> Iterator[Path]:
     """The folders that hold a path, from the nearest up to the root of its git repository."""
     for folder in Path(os.path.realpath(path)).parents:
         yield Path(os.path.relpath(folder)) if not path.is_absolute() else folder
-        if (folder / ".git").exists():
+        if exists(folder / ".git"):
             return

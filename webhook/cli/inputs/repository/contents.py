@@ -17,6 +17,7 @@ class Omission(Enum):
     TEMPLATE = "template", "templates"
     PATCH = "kustomize patch or data file", "kustomize patches or data files"
     UNLISTED = "that its kustomization does not list", "that their kustomization does not list"
+    ENCRYPTED = "encrypted", "encrypted"
     UNREADABLE = "unreadable", "unreadable"
     NO_MANIFEST = "with no manifest", "with no manifest"
 

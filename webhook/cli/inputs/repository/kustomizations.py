@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from policies.engine import View
 from policies.engine.decoding import Walk
 from webhook.cli.inputs.reading import UnreadableError, read_documents
-from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES
+from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES, is_file, is_folder
 
 _GROUP = "kustomize.config.k8s.io"
 
@@ -75,7 +75,7 @@ class Kustomizations:
                 self._by_folder[real] = kustomization = _load(folder)
                 referred = kustomization.resources if kustomization else ()
                 # They come last, so that a folder keeps the spelling under which it was given.
-                pending[:0] = [Path(path) for path in sorted(referred) if Path(path).is_dir()]
+                pending[:0] = [Path(path) for path in sorted(referred) if is_folder(path)]
         every = [each for each in self._by_folder.values() if each]
         resources = {path for each in every for path in each.resources}
         self.fragments = {path for each in every for path in each.fragments} - resources
@@ -101,7 +101,7 @@ class Kustomizations:
 
 
 def _load(folder: Path) -> Kustomization | None:
-    file = next((folder / name for name in KUSTOMIZATION_NAMES if (folder / name).is_file()), None)
+    file = next((folder / name for name in KUSTOMIZATION_NAMES if is_file(folder / name)), None)
     if file is None:
         return None
     documents = _documents(file)
@@ -124,7 +124,7 @@ def _load(folder: Path) -> Kustomization | None:
 
 
 def _is_path(text: str) -> bool:
-    return 0 < len(text) < 256 and text.isprintable()
+    return bool(text) and text.isprintable()
 
 
 def _fragments(fields: _Fields, folder: Path) -> Iterator[str]:
@@ -142,5 +142,5 @@ def _fragments(fields: _Fields, folder: Path) -> Iterator[str]:
 def _documents(file: Path) -> list[Any]:
     """A broken file lists nothing. Building it says why."""
     with suppress(UnreadableError):
-        return [source.document for source in read_documents(file)] if file.is_file() else []
+        return [source.document for source in read_documents(file)] if is_file(file) else []
     return []

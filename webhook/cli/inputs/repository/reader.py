@@ -142,6 +142,8 @@ class _Reader:
             self._pass_over(path, Omission.NO_MANIFEST, "it holds no manifest")
         elif templates.has_actions(text) and any(map(self._is_templated, manifests)):
             self._pass_over_template(path)
+        elif any("sops" in each.document and relevance.is_judged(each.document["kind"], text) for each in manifests):
+            self._pass_over(path, Omission.ENCRYPTED, "it is encrypted with SOPS")
         else:
             self._contents.manifests |= dict.fromkeys(manifests, path)
 
@@ -167,7 +169,7 @@ class _Reader:
 
     def _pass_over(self, path: Path, reason: Omission, detail: str) -> None:
         self._contents.passed_over[reading.name_of(path)] = reason, detail
-        if reason in (Omission.TEMPLATE, Omission.UNREADABLE):
+        if reason in (Omission.TEMPLATE, Omission.ENCRYPTED, Omission.UNREADABLE):
             self._contents.incomplete.add(path)
 
     def _record_unbuilt(self) -> None:

@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -14,7 +13,7 @@ from policies.engine.decoding import Walk
 from policies.engine.text import quoted
 from policies.engine.views import Document
 from webhook.cli.inputs.reading import Source
-from webhook.cli.inputs.walking import folders_above
+from webhook.cli.inputs.walking import exists, folders_above
 
 CHART_FILE = "Chart.yaml"
 _FLUX = ("helm.toolkit.fluxcd.io", "HelmRelease")
@@ -66,7 +65,7 @@ def uses_chart(manifest: Document, file: Path) -> bool:
 def find_from_root(file: Path, path: str, holding: str = "") -> Path | None:
     """A path from the root of the file's repository. The root is not known, so the nearest folder is tried first."""
     candidates = (folder / path.lstrip("/") for folder in folders_above(file))
-    return next((each for each in candidates if os.path.exists(each / holding)), None)  # noqa: PTH110 (never raises)
+    return next((each for each in candidates if exists(each / holding)), None)
 
 
 def _type_of(manifest: Document) -> tuple[str, str]:
@@ -184,7 +183,7 @@ def _flux_release(release: _HelmRelease, deployed_to: str | None, surroundings: 
     values: list[Path | str | Document] = []
     for name in wanted.values_files:
         file = (find_from_root(surroundings.file, name) if is_path else None) or chart / name
-        if file.exists() or not wanted.ignore_missing_values_files:
+        if exists(file) or not wanted.ignore_missing_values_files:
             values.append(file)
     flags, secrets = [], {}
     for reference in spec.values_from:
@@ -297,7 +296,7 @@ def _argo_releases(application: _Application, source: _ApplicationSource, surrou
 
 def _argo_release(application: _Application, helm: _HelmOptions, chart: Path, surroundings: Surroundings) -> HelmRun:
     files = [_argo_file(name, chart, surroundings) for name in helm.value_files]
-    present = [file for file in files if file.exists() or not helm.ignore_missing_value_files]
+    present = [file for file in files if exists(file) or not helm.ignore_missing_value_files]
     flags = [
         ("--set-string" if each.force_string else "--set", f"{each.name}={_escaped(each.value)}")
         for each in helm.parameters

@@ -34,7 +34,7 @@ from webhook.cli.inputs.repository.releases import (
     releases_of,
     title_of_release,
 )
-from webhook.cli.inputs.walking import shared_steps
+from webhook.cli.inputs.walking import is_file, shared_steps
 from webhook.cli.output.terminal import tracked
 
 # An Application may build Applications. One that builds itself under ever new names must still end.
@@ -155,7 +155,7 @@ class Renderer:
 
     def _source(self, built: Built, build: _Build) -> Source:
         document, origin = built
-        if origin and origin.is_file():
+        if origin and is_file(origin):
             source = Source(document, name_of(origin), partial(_outline_in, origin, document))
         else:
             source = Source(document, build.place.file, lambda: Outline(build.place.line_of()))
