@@ -7,10 +7,12 @@ from msgspec import structs
 
 from policies.engine import Key, ObjectId, lazy
 from policies.engine.change import Change, Write
+from policies.engine.views import Document
 from policies.karmada import kinds, tables
 from policies.karmada.model import filters
 from policies.karmada.model.claims import Claimant
 from policies.karmada.model.members import Member
+from policies.karmada.model.overriders import metadata_map
 from policies.karmada.model.selectors import can_be_claimed
 from policies.karmada.model.templates import read
 from policies.karmada.views.binding import WorkloadRebalancer
@@ -69,7 +71,9 @@ class Events:
 
     @lazy
     def templates(self) -> dict[ObjectId, Write]:
-        return {write.id: write for write in self._change.writes if can_be_claimed(write.id)}
+        """The objects that are created, edited or deleted."""
+        writes = (write for write in self._change.writes if can_be_claimed(write.id))
+        return {write.id: write for write in writes if _without_claim(write.old) != _without_claim(write.new)}
 
     @lazy
     def rebalanced(self) -> dict[ObjectId, ObjectId]:
@@ -149,6 +153,17 @@ def awaitable(policy: Claimant) -> list[ObjectId]:
         name = policy.spec.schedule_priority.priority_class_name
         needed.append(ObjectId(kinds.PRIORITY_CLASS.group, kinds.PRIORITY_CLASS.name, "", name))
     return needed
+
+
+def _without_claim(document: Document | None) -> Document | None:
+    """A manifest lacks the claim, and applying it keeps the claim, so that difference is not an edit."""
+    if document is None:
+        return None
+    metadata = dict(document.get("metadata") or {})
+    for key in ("labels", "annotations"):
+        entries = metadata_map(document, key).items()
+        metadata[key] = {name: value for name, value in entries if "propagationpolicy.karmada.io/" not in name}
+    return document | {"metadata": metadata}
 
 
 def _is_noticed(write: Write) -> bool:

@@ -40,6 +40,8 @@ def of_object(forecast: ObjectForecast) -> Iterator[Block]:
         if tried.term.affinity_name:
             result = f"fails: {tried.failure.reason.full}" if tried.failure else "can be used"
             yield f"The term {quoted(tried.term.affinity_name)} {result}."
+    if forecast.fails and attempt.available and forecast.binding.held:
+        yield f"Scheduling fails, so it stays as it is on {listed(sorted(forecast.binding.held), _CLUSTERS_SHOWN)}."
     members = scheduler.fleet.in_order()
     if members:
         rows = sorted(_cluster_rows(forecast, members), key=lambda row: row[1] == "no")

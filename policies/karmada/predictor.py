@@ -160,6 +160,9 @@ class BindingPredictor(Predictor):
         for name, event in events.clusters.items():
             if event.old is None and event.new and not event.new.apis:
                 yield Unchecked(f"the Cluster {quoted(name)} has no status, so its APIs and its room are not known")
+        # An object without a binding has nothing to lose, so the guard at admission does not miss it.
+        for kind in sorted(reach.partly_known_kinds(plane, events)) if self.state.objects is not None else ():
+            yield Unchecked(f"of the kind {quoted(kind)}, only objects with a binding or among the inputs are known")
         for move in moves:
             transition = move.transition
             if transition.foreign_scheduler:

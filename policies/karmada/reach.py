@@ -45,6 +45,18 @@ def reached(plane: ControlPlane, events: Events) -> set[ObjectId]:
     return subjects
 
 
+def partly_known_kinds(plane: ControlPlane, events: Events) -> set[str]:
+    """The kinds of which a new or edited policy may select objects that the state does not show."""
+    policies = [event.new for event in events.policies.values() if event.new and event.edits_spec]
+    return {
+        selector.kind
+        for policy in policies
+        for selector in policy.spec.resource_selectors
+        if is_usable(selector, policy.key[0]) and not plane.knows_every(selector.group, selector.kind)
+        if not (selector.name and selector.namespace and plane.selected_by(selector))
+    }
+
+
 def every_subject(plane: ControlPlane) -> set[ObjectId]:
     selected = {template.id for policy in plane.policies() for template in _selected(plane, policy)}
     return selected.union(binding.subject for binding in plane.bindings.all())

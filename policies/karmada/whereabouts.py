@@ -10,12 +10,14 @@ from policies.engine.text import printable, quoted
 from policies.karmada import explanation, reach, tables
 from policies.karmada.control_plane import ControlPlane
 from policies.karmada.forecast import UID_TIE, ObjectForecast
-from policies.karmada.kinds import policy_id
-from policies.karmada.model import overriding
+from policies.karmada.kinds import JOB, policy_id
+from policies.karmada.model import overriding, resources
 from policies.karmada.model.bindings import Binding
-from policies.karmada.model.templates import Template, has_replicas
+from policies.karmada.model.templates import Template, has_replicas, read
+from policies.karmada.model.webster import webster
 from policies.karmada.simulation import Standing, standing, ties_of
 from policies.karmada.views.policy import DEFAULT_SCHEDULER
+from policies.karmada.views.template import Workload
 
 
 def prediction_of(binding: Binding, clusters: int) -> Prediction:
@@ -58,6 +60,7 @@ def explain(plane: ControlPlane, identity: ObjectId) -> Iterator[Block]:
     if forecast:
         yield from explanation.of_object(forecast)
     if now.binding:
+        yield from _completions(plane, template, now.binding)
         yield from _copies(plane, template, now.binding)
 
 
@@ -92,6 +95,20 @@ def _claim(plane: ControlPlane, template: Template, now: Standing) -> str:
         return f"{holder} holds it but no longer selects it, so its edits do not reach the members."
     waits = "" if now.binding else " It has no binding yet, so it runs nowhere."
     return f"{policy_id(now.claim)} holds it.{waits}"
+
+
+def _completions(plane: ControlPlane, template: Template, binding: Binding) -> Iterator[str]:
+    """A Job that is divided has its `completions` split too, with the shares as weights."""
+    stored = (plane.state.objects or {}).get(template.id)
+    is_divided = binding.placement is not None and binding.placement.strategy != "Duplicated"
+    if stored is None or template.id[:2] != (JOB.group, JOB.name) or not is_divided:
+        return
+    completions = resources.as_replicas(read(stored.document, Workload).spec.completions or 0)
+    first, *rest = (webster(completions, binding.held, tie) for tie in ties_of(plane, template.id))
+    if any(first.values()):
+        shares = ", ".join(f"{name}={count}" for name, count in sorted(first.items()))
+        doubt = f" (uncertain: {UID_TIE})" if any(other != first for other in rest) else ""
+        yield f"Its completions are split: {shares}{doubt}."
 
 
 def _copies(plane: ControlPlane, template: Template, binding: Binding) -> Iterator[Block]:

@@ -5,6 +5,9 @@ import lzma
 
 import pytest
 
+from policies.engine import planning
+from policies.engine.batch import Batch, Stored
+from policies.engine.manifest import Manifest
 from policies.engine.phrasing import effect_as_json
 from tests import changes, support
 from tests.karmada.build import (
@@ -321,3 +324,24 @@ def test_the_guard_holds_for_a_policy_with_more_objects_than_admission_can_predi
     decision = admit(policy(everything, clusterAffinity=named("c")), [*FLEET, *state], old, engine, details=())
     assert decision.denied
     assert "change.too-wide" in dict(decision.unchecked)
+
+
+def test_applying_an_unchanged_manifest_does_not_activate_a_lazy_policy():
+    stored, bound = running(ON_A, {"a": 1})
+    stored["metadata"]["labels"] = {"propagationpolicy.karmada.io/permanent-id": "1"}
+    state = [*FLEET, policy(LAZY, clusterAffinity=named("b")), stored, bound]
+    assert shares(plan(state, [deployment()])) == {}
+    assert shares(plan(state, [deployment(annotations={"restart": "now"})])) == {"web": {"b": 1}}
+
+
+def test_a_plan_says_when_a_selected_kind_is_only_partly_known():
+    known = Stored(manifests=[Manifest(each, ENGINE) for each in FLEET], every_object=False)
+    planned = planning.plan(Batch(ENGINE, [Manifest(policy(SETTINGS), ENGINE)], [], known, support.NOW))
+    assert ["ConfigMap" in reason for reason in planned.unpredicted] == [True]
+
+
+@table("annotation", {"not JSON": "{", "null": "null", "a list": "[1]", "wrong types": '{"clusterAffinity": 1}'})
+def test_an_unreadable_applied_placement_means_scheduling_again(annotation):
+    stored, bound = running(EQUAL, {"a": 4})
+    bound["metadata"]["annotations"]["policy.karmada.io/applied-placement"] = annotation
+    assert judge(EQUAL, [*FLEET, stored, bound]).facts["assignment"] == {"a": 2, "b": 2}

@@ -146,6 +146,15 @@ def test_a_workload_says_why_it_runs_nowhere_else():
     assert blocks[0] == "PropagationPolicy default/web holds it."
 
 
+def test_a_divided_job_has_its_completions_split():
+    job = deployment() | {"apiVersion": "batch/v1", "kind": "Job", "spec": {"parallelism": 3, "completions": 9}}
+    holder = policy(
+        {"resourceSelectors": [{"apiVersion": "batch/v1", "kind": "Job"}]}, replicaScheduling=static(a=2, b=1)
+    )
+    _, blocks = explained([*GUIDE, holder, job], "Job", "web")
+    assert blocks[-1] == "Its completions are split: a=6, b=3."
+
+
 def test_a_workload_shows_how_each_copy_differs_without_its_secrets():
     pod = {"containers": [{"name": "app", "image": "example.com/app:1"}]}
     mirror = {"imageOverrider": [{"component": "Registry", "operator": "replace", "value": "mirror.example"}]}

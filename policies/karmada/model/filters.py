@@ -39,7 +39,12 @@ def serves(api: Api, held: Container[str]) -> MemberFilter:
         lacks = f"does not serve {quoted(' '.join(api))}"
         return Reason(lacks if member.apis else "reports no APIs", lacks)
 
-    return Filter(lambda members: [member for member in members if api in member.apis or member.name in held], why_not)
+    def keep(members: Sequence[Member]) -> list[Member]:
+        # Clusters that report the same APIs share one set, so there are few to look into.
+        lacking = {apis for apis in {member.apis for member in members} if api not in apis}
+        return [each for each in members if each.apis not in lacking or each.name in held] if lacking else list(members)
+
+    return Filter(keep, why_not)
 
 
 def not_evicted(evicted_from: Iterable[str]) -> MemberFilter:
@@ -124,9 +129,10 @@ def matching(affinity: Affinity, fleet: Fleet) -> list[Member]:
 def affinity_cost(affinity: Affinity, clusters: int) -> int:
     """The steps that it takes to check an affinity and to test that many clusters against it."""
     labels, fields = affinity.label_selector, _field_expressions(affinity)
-    requirements = len(fields) + (len(labels.match_labels) + len(labels.match_expressions) if labels else 0)
-    size = matching_cost(labels) + matching_cost(LabelSelector({}, fields))
-    return 5 * size + 2 * len(affinity.cluster_names + affinity.exclude) + (60 + 4 * clusters) * (requirements + 1)
+    one_test = matching_cost(labels) + matching_cost(LabelSelector({}, fields))
+    names = len(affinity.cluster_names) + len(affinity.exclude)
+    # Checking that the selectors parse costs about as much as testing 10 clusters, and the indexes halve the rest.
+    return (10 + clusters // 2) * one_test + 2 * names
 
 
 def parses(affinity: Affinity) -> bool:

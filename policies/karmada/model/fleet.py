@@ -29,7 +29,8 @@ class Estimates(dict[str, int]):
 class NamesByValue:
     """Clusters by the value that they have for each key of their labels, or of their fields."""
 
-    def __init__(self) -> None:
+    def __init__(self, members: Mapping[str, Member]) -> None:
+        self._members = members
         self._names: dict[str, dict[str, set[str]]] = {}
 
     def move(self, name: str, old: Mapping[str, str], new: Mapping[str, str]) -> None:
@@ -49,7 +50,9 @@ class NamesByValue:
         by_value = self._names.get(key, {})
         others = [group for value, group in by_value.items() if requirement.matches({key: value}) != if_unset]
         differing = others[0] if len(others) == 1 else set().union(*others)
-        return names - differing if if_unset else names & differing
+        if if_unset:
+            return names - differing if differing else names
+        return names if len(differing) == len(self._members) else names & differing
 
 
 class Fleet:
@@ -57,8 +60,8 @@ class Fleet:
 
     def __init__(self) -> None:
         self.members: dict[str, Member] = {}
-        self.by_label = NamesByValue()
-        self.by_field = NamesByValue()
+        self.by_label = NamesByValue(self.members)
+        self.by_field = NamesByValue(self.members)
         self._is_sorted = True
         self._estimates: dict[tuple[Requests, bool], Estimates] = {}
 
@@ -83,6 +86,8 @@ class Fleet:
 
     def among(self, names: Set[str]) -> list[Member]:
         """In the order of their names."""
+        if len(names) == len(self.members):
+            return self.in_order()
         if len(names) * _SORTING_COST < len(self.members):
             return [self.members[name] for name in sorted(names)]
         return [member for member in self.in_order() if member.name in names]

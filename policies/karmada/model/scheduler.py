@@ -185,7 +185,7 @@ class Scheduler:
             return dict.fromkeys(names, MAX_INT32)
         estimates = self.fleet.estimates(demand)
         self._budget.spend(_ESTIMATING * max(len(names) - len(estimates), 0))
-        available = {name: estimates[name] for name in names}
+        available = dict(zip(names, map(estimates.__getitem__, names), strict=True))
         for name, count in binding.held.items():
             if name in available:
                 available[name] += count

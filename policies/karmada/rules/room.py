@@ -68,8 +68,10 @@ def _unmodelled(review: PropagationReview, forecast: ObjectForecast) -> dict[str
     if review.placement.strategy not in BY_CAPACITY or not (demand.replicas and demand.requests):
         return {}
     wanted = frozenset(name for name, _ in demand.requests)
-    estimates = forecast.scheduler.fleet.estimates(demand)
-    full = [name for attempt in forecast.attempts for name in attempt.available if not estimates[name]]
+    estimates, held = forecast.scheduler.fleet.estimates(demand), forecast.binding.held
+    # A lacking resource means an estimate of 0, which spares looking at most clusters.
+    suspect = [each.available for each in forecast.attempts if held or not all(each.available.values())]
+    full = [name for available in suspect for name in available if not estimates[name]]
     review.request.budget.spend(10 * len(full))
     lacking = {name: estimator.unmodelled(members[name].capacity, wanted) for name in full}
     return {name: names for name, names in lacking.items() if names}
