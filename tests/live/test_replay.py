@@ -27,8 +27,11 @@ AT_ADMISSION = {kind.name for p in ENGINE.policies if p.at_admission and not p.a
 CRD_SET = list(CRD_SETS)[-1]
 WATCHED = ENGINE.new_state(watched_only=True).tables.keys()
 FILES = sorted((ROOT / "tests" / "cases").glob("*.yaml"))
-# Cases select namespaces that their state does not list, and those that other cases leave behind cannot be deleted.
-NOT_COMPARED = {"fleet.namespace-missing"}
+# These read the Namespaces, which differ from a case's: the API server has its own, and cannot finish deleting one.
+NOT_COMPARED = {"fleet.namespace-missing", "fleet.reserved-namespace"}
+# It needs ConfigMaps and Secrets, and leaves it to its neighbour to say that it went unchecked.
+NOT_COMPARED |= {"karmada.dependency-elsewhere"}
+THEN = "2026-01-01T00:00:00Z"
 HOLD = "example.com/hold"
 
 pytestmark = pytest.mark.parametrize("plane", [CRD_SET], indirect=True)
@@ -61,6 +64,25 @@ def without(document, *fields):
     return storable(document) | {"metadata": {k: v for k, v in document["metadata"].items() if k not in fields}}
 
 
+def with_required_fields(value, key=""):
+    """A status with what the schemas demand of conditions and properties, and no rule reads."""
+    if isinstance(value, list):
+        return [with_required_fields(item, key) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if key == "conditions":
+        return {"reason": "Test", "message": "", "lastTransitionTime": THEN} | value
+    if key == "properties":
+        return {name: {"observationTime": THEN} | observed for name, observed in value.items()}
+    return {name: with_required_fields(inner, name) for name, inner in value.items()}
+
+
+def with_namespaces(case):
+    """The command line denies nothing for a namespace that it only assumed, but an API server always knows it."""
+    new, old = (document and Manifest(document, ENGINE).document for document in (case.object, case.old_object))
+    return msgspec.structs.replace(case, object=new, old_object=old)
+
+
 @cache
 def ensure_namespace(plane, name):
     plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
@@ -75,10 +97,8 @@ def store(plane, document, stored):
     if not plane.request("POST", collection(document), body).ok:
         raise CannotHoldError
     stored.append(document)
-    if (
-        document.get("status")
-        and not plane.request("PATCH", f"{path_of(document)}/status", {"status": document["status"]}).ok
-    ):
+    status = with_required_fields(document.get("status"))
+    if status and not plane.request("PATCH", f"{path_of(document)}/status", {"status": status}).ok:
         raise CannotHoldError
     if "deletionTimestamp" in metadata:
         plane.request("DELETE", path_of(document))
@@ -114,7 +134,8 @@ def replay(plane, case, expected):
     subject = case.object
     if subject["kind"] not in AT_ADMISSION or subject["metadata"].get("namespace") == "kube-system":
         raise CannotHoldError
-    if any(document["kind"] == "Namespace" for document in case.state):
+    if "-stripped-" in case.name:
+        # The schema accepts these only after KubeFleet's own webhook has stripped their empty values.
         raise CannotHoldError
     old = {"CREATE": [], "UPDATE": [case.old_object], "DELETE": [subject]}[case.operation]
     others = [
@@ -126,7 +147,7 @@ def replay(plane, case, expected):
     try:
         ensure_namespace(plane, subject["metadata"].get("namespace", "default"))
         for document in (*others, *old):
-            if document in old or Manifest(document, ENGINE).kind in WATCHED:
+            if document in old or (Manifest(document, ENGINE).kind in WATCHED and document["kind"] != "Namespace"):
                 store(plane, document, stored)
         replies = []
 
@@ -157,15 +178,14 @@ def unchecked_by_the_server(case, request):
 def test_cases_get_the_findings_of_check(plane, dry_runs_only, schemas, file):
     crds, with_schemas = schemas
     tally, wrong = Counter(), []
-    for case, _ in read_cases([file]):
+    for written, _ in read_cases([file]):
+        case = with_namespaces(written)
         judged = run_case(case, with_schemas, NOW, crds)
         unchecked = unchecked_by_the_server(case, judged.request) if judged.decision.findings else ()
         findings = [finding for finding in judged.decision.findings if finding.rule not in unchecked]
         denied = any(finding.severity == "deny" for finding in findings)
-        expected = (
-            denied,
-            {finding.rule for finding in findings if not finding.rule.startswith("schema.")} - NOT_COMPARED,
-        )
+        rules = {finding.rule for finding in findings if not finding.rule.startswith("schema.")}
+        expected = (denied, rules - NOT_COMPARED)
         try:
             reply = replay(plane, case, expected)
         except CannotHoldError:
@@ -173,7 +193,7 @@ def test_cases_get_the_findings_of_check(plane, dry_runs_only, schemas, file):
             continue
         tally["refused by the schema" if outcome(reply)[1] is None else "judged by usher"] += 1
         if outcome(reply) not in (expected, (denied, None)):
-            wrong.append((case.name, expected, reply))
+            wrong.append(f"{case.name}: expected {expected}, got {outcome(reply)}")
     print(file.stem, dict(tally))
-    assert wrong == []
+    assert not wrong, "\n".join(wrong)
     assert tally["judged by usher"] > tally["not held"]

@@ -29,7 +29,7 @@ CASES += [
     for case in CASES
     if case["object"]["kind"] == twin
 ]
-KINDS = sorted({kind.name for policy in ENGINE.policies for kind in policy.kinds})
+KINDS = sorted({kind.name for kind in ENGINE.judged_kinds})
 JUNK = [None, True, 0, -1, 2**63, 10**40, 1.5, 1e300, "", " ", "*", "-1", "1e999", "1e300", "(", "\n\0\x1b", "é" * 300]
 JUNK += [[], {}, [None], [[]], [{}], [""], {"": None}, {"a": {"b": []}}, "$(X)", "{", "[{}]", "100%"]
 ROUNDS = 400
@@ -83,7 +83,7 @@ def test_a_damaged_object_is_judged_without_a_crash(kind):
         )
 
         result, decision = ENGINE.mutate(request, state), ENGINE.validate(request, state, details=EVERY_DETAIL)
-        assert json.loads(wire.validated(request, decision, decision.preview))["response"]["allowed"] != decision.denied
+        assert json.loads(wire.validated(request, decision))["response"]["allowed"] != decision.denied
         for crash in (*result.crashes, *decision.crashes):
             raise AssertionError(f"{crash.where} on {json.dumps(new)}") from crash.error
         if encoded := json.loads(wire.mutated(request, result))["response"].get("patch"):
