@@ -84,7 +84,7 @@ def placements(bench: Bench) -> None:
         ("KubeFleet", fleets.member_cluster, fleets.placement_review()),
         ("Karmada", fleets.karmada_cluster, fleets.policy_review()),
     ):
-        for had, size in ((0, 100), (100, 1000)):
+        for had, size, most in ((0, 100, 3), (100, 1000, 5)):
             create_all(plane, map(cluster, range(had, size)))
 
             def heartbeat(
@@ -96,13 +96,10 @@ def placements(bench: Bench) -> None:
             usher = bench.usher("--kubeconfig", plane.kubeconfig, "--audit-interval=0")
             with patching(plane, size / _HEARTBEAT_SECONDS, heartbeat):
                 name = f"{family}, {size:,} clusters"
-                measured = bench.compare(
-                    {name: reviews_to(usher, review)} | ({"OPA, stateless": opa} if size == 100 else {})
-                )
+                measured = bench.compare({name: reviews_to(usher, review), "OPA, stateless": opa})
             usher.process.kill()
             costs[size] = measured[name]
-            if size == 100:
-                report(f"{name}, against OPA", ratios(costs[size], measured["OPA, stateless"]), most=3)
+            report(f"{name}, against OPA", ratios(costs[size], measured["OPA, stateless"]), most=most)
         report(f"{family}, 1,000 clusters against 100", ratios(costs[1000], costs[100]), most=10)
 
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from sandbox.processes import wait_for
 from sandbox.replica import usher
 from tests.karmada.build import cluster
@@ -27,6 +29,7 @@ def report_crd(kind, scope):
     }
 
 
+@pytest.mark.parametrize("plane", ["stand-in"], indirect=True)
 def test_what_was_stored_without_usher_is_found(plane, tool, tmp_path):
     crds = [report_crd("PolicyReport", "Namespaced"), report_crd("ClusterPolicyReport", "Cluster")]
     (tmp_path / "crds.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": crds}))

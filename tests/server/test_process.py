@@ -42,7 +42,9 @@ def test_new_files_are_served_but_a_half_written_pair_is_not(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:ssl.TLSVersion")
-@pytest.mark.parametrize(("version", "served"), [(ssl.TLSVersion.TLSv1_1, False), (ssl.TLSVersion.TLSv1_2, True)])
+@pytest.mark.parametrize(
+    ("version", "served"), [(ssl.TLSVersion.TLSv1_1, False), (ssl.TLSVersion.TLSv1_2, True)], ids=["1.1", "1.2"]
+)
 def test_tls_1_2_is_the_least(server, version, served):
     tls = ssl.create_default_context(cafile=server.cert_dir / files.CA)
     tls.set_ciphers("ALL:@SECLEVEL=0")
@@ -102,13 +104,13 @@ def test_ctrl_c_does_not_wait(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        (["--cert-dir=missing"], "missing"),
-        (["--kubeconfig=absent.yaml"], "absent.yaml"),
-        (["--state=absent.yaml"], "absent.yaml"),
-        (["--state=a", "--kubeconfig=b"], "not both"),
-        (["--tls-secret=x"], "--kubeconfig"),
-        (["--audit-skip=configmap"], '"configmaps"'),
-        ([], "cannot listen"),
+        pytest.param(["--cert-dir=missing"], "missing", id="no certificate"),
+        pytest.param(["--kubeconfig=absent.yaml"], "absent.yaml", id="no kubeconfig"),
+        pytest.param(["--state=absent.yaml"], "absent.yaml", id="no state file"),
+        pytest.param(["--state=a", "--kubeconfig=b"], "not both", id="two sources of state"),
+        pytest.param(["--tls-secret=x"], "--kubeconfig", id="a Secret without a cluster"),
+        pytest.param(["--audit-skip=configmap"], '"configmaps"', id="a misspelt resource"),
+        pytest.param([], "cannot listen", id="a port in use"),
     ],
 )
 def test_a_bad_start_is_exit_2_with_the_cause(server, arguments, reason):

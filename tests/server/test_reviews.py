@@ -88,27 +88,26 @@ def test_neither_objects_nor_unknown_kinds_reach_logs_or_labels(server):
 GOOD = admission_review(rack("a"))
 
 
-@pytest.mark.parametrize(
-    ("body", "status", "reason"),
-    [
-        (b"", 400, "truncated"),
-        (b"apiVersion: v1", 400, "malformed"),
-        (b"[]", 400, "object"),
-        (GOOD | {"apiVersion": "admission.k8s.io/v1beta1"}, 400, "apiVersion"),
-        (GOOD | {"request": None}, 400, "request"),
-        (admission_review(rack("a"), uid=7), 400, "uid"),
-        (admission_review(rack("a"), operation="PATCH"), 400, "operation"),
-        (admission_review(rack("a"), object=[]), 400, "request.object"),
-        (admission_review(rack("a"), operation="UPDATE"), 400, "request.oldObject"),
-        (json.dumps(GOOD).encode().replace(b'"Node"', b'"\xff"'), 400, "utf-8"),
-        (json.dumps(GOOD).encode().replace(b'"Node"', b'"\\ud800"'), 400, "AdmissionReview"),
-        (b"[" * 100_000, 400, "AdmissionReview"),
-        (b" " * (bodies.MOST_BODY_BYTES + 1), 413, "8 MiB"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
+BAD_BODIES = {
+    "empty": (b"", 400, "truncated"),
+    "YAML": (b"apiVersion: v1", 400, "malformed"),
+    "a list": (b"[]", 400, "object"),
+    "an old version": (GOOD | {"apiVersion": "admission.k8s.io/v1beta1"}, 400, "apiVersion"),
+    "no request": (GOOD | {"request": None}, 400, "request"),
+    "a number as uid": (admission_review(rack("a"), uid=7), 400, "uid"),
+    "an unknown operation": (admission_review(rack("a"), operation="PATCH"), 400, "operation"),
+    "a list as object": (admission_review(rack("a"), object=[]), 400, "request.object"),
+    "an update without the old object": (admission_review(rack("a"), operation="UPDATE"), 400, "request.oldObject"),
+    "invalid UTF-8": (json.dumps(GOOD).encode().replace(b'"Node"', b'"\xff"'), 400, "utf-8"),
+    "half a surrogate pair": (json.dumps(GOOD).encode().replace(b'"Node"', b'"\\ud800"'), 400, "AdmissionReview"),
+    "only brackets": (b"[" * 100_000, 400, "AdmissionReview"),
+    "too large": (b" " * (bodies.MOST_BODY_BYTES + 1), 413, "8 MiB"),
+}
+
+
+@pytest.mark.parametrize(("body", "status", "reason"), BAD_BODIES.values(), ids=BAD_BODIES)
 @pytest.mark.parametrize("route", ["/validate", "/mutate"])
-def test_what_is_no_review_gets_a_4xx_that_says_why(server, route, body, status, reason):
+def test_what_is_not_a_review_gets_a_4xx_that_says_why(server, route, body, status, reason):
     reply = server.post(route, body)
     assert (reply.status, reason in reply.text) == (status, True), reply
 
@@ -152,11 +151,11 @@ def test_reviews_are_timed(server):
 @pytest.mark.parametrize(
     ("operation", "old", "new", "allowed"),
     [
-        ("CREATE", 0, 100_000, False),
-        ("CREATE", 0, 190, True),
-        ("UPDATE", 0, 300, False),
-        ("UPDATE", 900, 900, True),
-        ("DELETE", 9000, 0, True),
+        pytest.param("CREATE", 0, 100_000, False, id="far too deep"),
+        pytest.param("CREATE", 0, 190, True, id="within the limit"),
+        pytest.param("UPDATE", 0, 300, False, id="made too deep"),
+        pytest.param("UPDATE", 900, 900, True, id="already too deep"),
+        pytest.param("DELETE", 9000, 0, True, id="deleted"),
     ],
 )
 def test_a_write_that_nests_too_deeply_is_denied_not_waved_through(server, operation, old, new, allowed):

@@ -20,8 +20,8 @@ class WorkQueue(Generic[T]):
             self._order.put_nowait(item)
 
     def delay(self, item: T, seconds: float) -> None:
-        if earlier := self._delayed.get(item):
-            earlier.cancel()
+        if item in self._delayed:
+            self._delayed[item].cancel()
         self._delayed[item] = asyncio.get_running_loop().call_later(seconds, self._release, item)
 
     def hasten(self, item: T) -> None:

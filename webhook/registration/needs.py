@@ -45,7 +45,7 @@ class Subscription(Struct, rename="camel", omit_defaults=True, kw_only=True):
     when: list[str] = []
 
 
-class Read(Struct, omit_defaults=True):
+class WatchedResource(Struct, omit_defaults=True):
     resource: str
     # As in Subscription.
     when: list[str] = []
@@ -53,7 +53,7 @@ class Read(Struct, omit_defaults=True):
 
 class Needs(Struct):
     subscriptions: list[Subscription]
-    watched: list[Read]
+    watched: list[WatchedResource]
     audited: list[str]
 
 
@@ -146,7 +146,7 @@ def _for_volcano(subscriptions: Iterable[Subscription]) -> list[Subscription]:
     ]
 
 
-def _watched(family: Family) -> Iterator[Read]:
+def _watched(family: Family) -> Iterator[WatchedResource]:
     by_resource: dict[str, list[list[str]]] = {}
     for table in family.tables:
         keys = _keys_that_turn_on(table, family)
@@ -154,7 +154,7 @@ def _watched(family: Family) -> Iterator[Read]:
             by_resource.setdefault(table.kind.resource, []).append(keys)
     for resource, alternatives in sorted(by_resource.items()):
         always = not all(alternatives)
-        yield Read(resource, [] if always else sorted({key for keys in alternatives for key in keys}))
+        yield WatchedResource(resource, [] if always else sorted({key for keys in alternatives for key in keys}))
 
 
 def _keys_that_turn_on(table: Table[Any], family: Family) -> list[str] | None:

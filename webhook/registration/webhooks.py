@@ -107,7 +107,8 @@ def _merged(subscriptions: Sequence[Subscription], config: Config, *, fail_close
 def _match_conditions(webhook: _Webhook, earlier: Iterable[_Webhook]) -> Iterator[Document]:
     if webhook.condition:
         yield {"name": "ours", "expression": webhook.condition}
-    if taken := [_takes(other, webhook) for other in earlier if _may_overlap(other, webhook)]:
+    taken = [_takes(other, webhook) for other in earlier if _may_overlap(other, webhook)]
+    if taken:
         yield {"name": "not-sent-already", "expression": f"!({conditions.any_of(taken)})"}
 
 

@@ -64,8 +64,11 @@ class ManagedSecret(Struct, kw_only=True):
         if held != self._held:
             files.write(self.folder, held)
             self._held = held
-        changed = [await self._inject(path, found, held[files.CA]) for path, found in configurations.items() if found]
-        if any(changed) or self._published[0] != held[files.CA]:
+        injected = False
+        for path, configuration in configurations.items():
+            if configuration and await self._inject(path, configuration, held[files.CA]):
+                injected = True
+        if injected or self._published[0] != held[files.CA]:
             self._published = held[files.CA], now()
 
     async def _renew(self, published: bytes) -> dict[str, bytes]:

@@ -49,9 +49,9 @@ class ServingCertificate:
                 context.load_verify_locations(self._client_ca)
         except OSError as error:
             names = f"{files.CERTIFICATE} and {files.KEY} in {self._folder}"
-            raise CertificateError(
-                f"cannot serve {names}{f' with {self._client_ca}' * bool(self._client_ca)}: {error}"
-            ) from None
+            if self._client_ca:
+                names += f" with {self._client_ca}"
+            raise CertificateError(f"cannot serve {names}: {error}") from None
         self._current = context
         self.expiry = _expiry(contents[0], contents[2])
         log.info("serving a certificate", folder=str(self._folder))
