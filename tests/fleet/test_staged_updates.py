@@ -21,7 +21,7 @@ from tests.fleet.builders import (
     with_metadata,
     with_spec,
 )
-from tests.fleet.support import cases, rows_of
+from tests.fleet.support import admit, cases, rows_of
 from tests.support import ENGINE, NOW, found, judge, state_with
 
 A, B, C = FLEET = [
@@ -96,6 +96,13 @@ def test_snapshot_index(index, denied):
 )
 def test_new_run(state, fields):
     assert found(judge(staged_run(), [*FLEET, *state])) == [("warn", "fleet.run-fails", field) for field in fields]
+
+
+def test_without_bindings_a_run_of_an_edited_placement_may_only_be_removing_clusters():
+    emptied = placed(external(pick_n(0)), generation=2)
+    emptied["status"]["conditions"][0]["observedGeneration"] = 2
+    assert found(admit(staged_run(), [*FLEET, emptied, RINGS])) == []
+    assert admit(staged_run(), [*FLEET, placed(external(pick_n(0))), RINGS]).verdict == "warn"
 
 
 def test_run_is_judged_with_the_placement_that_the_same_change_edits():

@@ -53,7 +53,7 @@ class PlacementRow(Struct, gc=False, kw_only=True):
 
     @property
     def status_is_current(self) -> bool:
-        return self.generation in (0, self.observed_generation)
+        return self.observed_generation >= self.generation
 
     @property
     def is_being_applied(self) -> bool:

@@ -159,7 +159,8 @@ class Scheduler:
         placed = [self.fleet.by_name[name] for name in kept]
         spreads = [TopologySpread(constraint, self.fleet, placed) for constraint in self.parsed.constraints]
         picks = dict(kept)
-        for member, topology_score in islice(self._in_order(competing, scores, staying, spreads), count - len(kept)):
+        wanted = min(count - len(kept), len(competing))
+        for member, topology_score in islice(self._in_order(competing, scores, staying, spreads), wanted):
             picks[member.name] = self._new_pick(staying.get(member.name), topology_score, scores[member.name])
         return PlacementSchedule(picks, scores=scores, spreads=spreads)
 

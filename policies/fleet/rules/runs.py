@@ -99,7 +99,7 @@ def _why_unready(review: RunReview, placement: PlacementRow, schedule: Placement
             return f"has only {len(schedule.picks)} of its {counted(wanted or 0, 'cluster')}"
         return "is not fully scheduled"
     # A run may have nothing to do but remove clusters, which only the bindings show.
-    never_had_any = placement.generation <= 1 and not placement.is_being_applied
+    never_had_any = max(placement.generation, placement.observed_generation) <= 1 and not placement.is_being_applied
     has_nothing_to_remove = not review.hub.bindings(key) and (never_had_any or review.hub.lists_bindings(key))
     return "is on no cluster" if not schedule.picks and has_nothing_to_remove else ""
 
