@@ -53,7 +53,7 @@ class ControllerRow(Struct, dict=True):
 def _summary(controller: Controller) -> RunningController:
     readable = None not in (controller.value(CLASS_GROUP), controller.value(CLASS_KIND))
     classes = controller.class_list.classes if readable and controller.class_list else None
-    # A hidden argument could replace the provisioner, but is no reason to let its classes go.
+    # A hidden argument could replace the provisioner, but its classes stay protected.
     written = controller.flags.get(PROVISIONER)
     in_karpenter_mode = controller.parsed.is_open and written is not None and written.value == "karpenter"
     provisioner = "karpenter" if in_karpenter_mode else controller.provisioner

@@ -62,7 +62,7 @@ class NodeTaint(View):
     effect: str = ""
 
 
-class TemplateMetadata(View):
+class ClaimTemplateMetadata(View):
     labels: dict[str, str] = {}
 
 
@@ -73,7 +73,7 @@ class TemplateSpec(ClaimSpec):
 
 
 class ClaimTemplate(View):
-    metadata: TemplateMetadata = field(default_factory=TemplateMetadata)
+    metadata: ClaimTemplateMetadata = field(default_factory=ClaimTemplateMetadata)
     spec: TemplateSpec = field(default_factory=TemplateSpec)
 
 
@@ -144,13 +144,13 @@ class EC2Term(View):
     instance_match_criteria: str | None = None
 
 
-class Volume(View):
+class EBSVolume(View):
     volume_size: str = ""
 
 
 class BlockDevice(View):
     device_name: str = ""
-    ebs: Volume = field(default_factory=Volume)
+    ebs: EBSVolume = field(default_factory=EBSVolume)
 
 
 class EC2Spec(View):
@@ -203,20 +203,20 @@ class StatusCondition(View):
     reason: str = ""
 
 
-class Status(View):
+class KarpenterStatus(View):
     conditions: tuple[StatusCondition, ...] = ()
 
     def condition(self, name: str) -> StatusCondition:
         return next((condition for condition in self.conditions if condition.type == name), StatusCondition())
 
 
-class ClaimStatus(Status):
+class ClaimStatus(KarpenterStatus):
     image_id: str = field(default="", name="imageID")
 
 
 class StoredClass(Object):
     spec: dict[str, Any] | None = None
-    status: Status = field(default_factory=Status)
+    status: KarpenterStatus = field(default_factory=KarpenterStatus)
 
 
 class StoredPool(View):

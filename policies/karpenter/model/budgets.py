@@ -89,7 +89,7 @@ def permanent_limits(budgets: Iterable[ParsedBudget], reason: str) -> list[Allow
     return [min(of_unit) for of_unit in by_unit if of_unit]
 
 
-class Pace(NamedTuple):
+class ReplacementPace(NamedTuple):
     """How fast drifted nodes are replaced, at most."""
 
     text: str
@@ -102,19 +102,21 @@ class Pace(NamedTuple):
         return f"but {self.text}" if self.is_held else self.text
 
 
-def pace_of(spec: PoolSpec, work: Budget, *, class_fault: str = "", is_of_inference_set: bool = False) -> Pace:
+def pace_of(
+    spec: PoolSpec, work: Budget, *, class_fault: str = "", is_of_inference_set: bool = False
+) -> ReplacementPace:
     """`class_fault` says why the pool's class can launch nothing, if that is so."""
     budgets = parse_budgets(spec.disruption.budgets, work)
     if any(budget.schedule_faults for budget in budgets):
-        return Pace("never: the budget is 0, because a schedule does not parse", is_held=True)
+        return ReplacementPace("never: the budget is 0, because a schedule does not parse", is_held=True)
     limits = permanent_limits(budgets, DRIFTED)
     if any(limit.amount == 0 for limit in limits):
         if is_of_inference_set:
-            return Pace("when KAITO gets to this pool: the budget is 0 until then")
-        return Pace("never: the budget is 0", is_held=True)
+            return ReplacementPace("when KAITO gets to this pool: the budget is 0 until then")
+        return ReplacementPace("never: the budget is 0", is_held=True)
     obstacle = class_fault or _lack_of_room(spec)
     if obstacle:
-        return Pace(f"{obstacle}, so not until that is fixed", is_held=True)
+        return ReplacementPace(f"{obstacle}, so not until that is fixed", is_held=True)
     windows = [
         budget
         for budget in budgets
@@ -124,7 +126,7 @@ def pace_of(spec: PoolSpec, work: Budget, *, class_fault: str = "", is_of_infere
     clauses = [_permanent_pace(limits), *map(_window_pace, windows[:_MOST_WINDOWS_NAMED])]
     if len(windows) > _MOST_WINDOWS_NAMED:
         clauses.append(f"and {len(windows) - _MOST_WINDOWS_NAMED} more by schedule")
-    return Pace(", ".join(clauses))
+    return ReplacementPace(", ".join(clauses))
 
 
 def _lack_of_room(spec: PoolSpec) -> str:

@@ -13,7 +13,7 @@ from policies.engine.budget import Budget
 from policies.engine.decoding import decode
 from policies.karpenter.kinds import AUTO_NODE_CLASS, CLASS_KINDS, EC2_NODE_CLASS, NODE_POOL
 from policies.karpenter.model import hashes
-from policies.karpenter.model.budgets import Pace, pace_of
+from policies.karpenter.model.budgets import ReplacementPace, pace_of
 from policies.karpenter.model.hashes import StoredHash
 from policies.karpenter.model.requirements import PoolRequirements
 from policies.karpenter.model.selectors import SelectorEdit
@@ -86,7 +86,7 @@ class PoolSetup:
         in_class = node_class is not None and _is_outdated(claim.class_hash, node_class.hash)
         return in_class or _is_outdated(claim.pool_hash, self.pool.hash)
 
-    def pace(self, state: State) -> Pace:
+    def pace(self, state: State) -> ReplacementPace:
         ref, class_fault = self.pool.node_class, ""
         if self.node_class and not self.node_class.live:
             class_fault = f"{ref} is being deleted"

@@ -108,10 +108,11 @@ def _read_parts(lines: list[str], start: int, opening: str) -> MimeReport:
             what = f"the part that starts in line {delimiter + 1} never ends"
             return MimeReport(fatal=MimeDefect(what, "add the closing delimiter: --, the boundary and --"))
         has_part, delimiter = True, following
+    stray = None if has_part else _first_text(bare, start, (opening, closing))
     if delimiter is not None and bare[delimiter] == closing and opening in bare[delimiter:]:
         what = f"the part in line {bare.index(opening, delimiter) + 1} follows the closing delimiter"
         losses.append(MimeDefect(what, f"remove the last -- from line {delimiter + 1}"))
-    elif not (has_part or losses) and (stray := _first_text(bare, start, (opening, closing))):
+    elif stray and not losses:
         what = f"the text from line {stray} is in no part"
         losses.append(MimeDefect(what, "start each part with -- and the header's boundary, without indentation"))
     return MimeReport(losses=tuple(losses))
