@@ -14,12 +14,14 @@ from policies.karmada.model.bindings import Assignment, Binding, refreshed
 from policies.karmada.model.claims import Bid, Claimant
 from policies.karmada.model.rescheduling import deciding, needs_scheduling
 from policies.karmada.model.scheduler import Scheduler
-from policies.karmada.model.selectors import is_skipped_kind, is_skipped_namespace, is_usable, matching_cost
+from policies.karmada.model.selectors import (
+    is_usable,
+    matching_cost,
+    never_claims,
+)
 from policies.karmada.model.templates import NO_DEMAND, Template, unseen
 from policies.karmada.model.webster import tie_orders
 from policies.karmada.settings import PREEMPTION
-from policies.karmada.views.policy import ResourceSelector
-from policies.kube.scopes import is_cluster_scoped
 
 UID_TIE = "a tie falls by the object's UID, which a manifest lacks"
 
@@ -129,7 +131,7 @@ class PolicyForecast:
             self.plane.stop_at(_SHARE_OF_BUDGET)
             plane.budget.spend(5 * matching_cost(selector.label_selector))
             # Other rules report a selector that is broken in itself, or that can never claim.
-            if not is_usable(selector, policy.key[0]) or never_claims(selector):
+            if not is_usable(selector, policy.key[0]) or never_claims(selector, plane.state.tables):
                 continue
             templates = plane.selected_by(selector)
             if not templates:
@@ -168,10 +170,3 @@ class PolicyForecast:
             self.taken[template.id] = template
         else:
             self.withheld[template.id] = Withheld(index, template, bid, rival)
-
-
-def never_claims(selector: ResourceSelector) -> bool:
-    """For a selector that has its policy's namespace filled in."""
-    group, kind = selector.group, selector.kind
-    misplaced = bool(selector.namespace) and is_cluster_scoped(group, kind)
-    return misplaced or is_skipped_kind(group, kind) or is_skipped_namespace(selector.namespace)

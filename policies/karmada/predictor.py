@@ -17,7 +17,6 @@ from policies.karmada.forecast import UID_TIE
 from policies.karmada.kinds import CLUSTER, CLUSTER_POLICY, POLICY, policy_id
 from policies.karmada.model.bindings import Assignment, Binding, binding_key
 from policies.karmada.model.templates import Template
-from policies.karmada.review import FLEET
 from policies.karmada.settings import PROPAGATE_DEPS
 from policies.karmada.simulation import Deferred, Simulation, Standing, Transition, standing, ties_of
 from policies.kube.scopes import is_built_in
@@ -42,7 +41,7 @@ class _Move(Struct):
 class BindingPredictor(Predictor):
     about = CLUSTERS
     kinds = (CLUSTER, POLICY, CLUSTER_POLICY)
-    needs = FLEET
+    needs = tables.FLEET
     # Deleting a policy hands its objects over to the next one.
     guarded = (POLICY, CLUSTER_POLICY)
 

@@ -8,12 +8,13 @@ from policies.engine.text import quoted
 from policies.karmada import explanation, tables
 from policies.karmada.control_plane import ControlPlane
 from policies.karmada.forecast import ObjectForecast, PolicyForecast
-from policies.karmada.kinds import BINDING, CLUSTER
+from policies.karmada.kinds import CLUSTER
 from policies.karmada.model.claims import Claimant
 from policies.karmada.model.resource_models import DEFAULT_MODELS, UNBOUNDED, standardised
 from policies.karmada.model.scheduler import NoCluster
 from policies.karmada.model.templates import Template
 from policies.karmada.override_trial import OverrideTrial
+from policies.karmada.tables import FLEET
 from policies.karmada.views.cluster import Cluster, Model
 from policies.karmada.views.override import OverridePolicy, Step
 from policies.karmada.views.placement import Affinity
@@ -22,9 +23,7 @@ from policies.kube.deployments import DEPLOYMENT
 
 SomePolicy = TypeVar("SomePolicy", bound=Object, covariant=True)
 
-# What a forecast is made from.
-FLEET = (CLUSTER, DEPLOYMENT, BINDING)
-
+# Looking for released objects stops here, so that the guard still has some of the budget.
 _SHARE_BEFORE_THE_GUARD = 0.6
 
 

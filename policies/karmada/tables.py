@@ -53,6 +53,9 @@ def _names(kind: Kind) -> Table[bool]:
     return Table(kind, Object, lambda _: True, metadata_only=True, only_with=kinds.POLICY, optional=True)
 
 
+# What a forecast is made from.
+FLEET = (kinds.CLUSTER, DEPLOYMENT, kinds.BINDING)
+
 MEMBERS = Table(kinds.CLUSTER, ClusterWithStatus, member_of)
 DEPLOYMENTS = _workloads(DEPLOYMENT, optional=False)
 # By group and kind. Objects of other kinds are known from their bindings, and from the inputs of the command line.

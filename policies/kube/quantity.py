@@ -31,7 +31,8 @@ def fault(value: QuantityText) -> str:
     text = str(value)
     if len(text) > LONGEST_TEXT:
         return f"is longer than the {LONGEST_TEXT} characters that usher reads of a quantity"
-    if (match := _grammar(text)) and abs(int(match[4] or 0)) > LARGEST_EXPONENT:
+    match = _grammar(text)
+    if match and abs(int(match[4] or 0)) > LARGEST_EXPONENT:
         return f"has an exponent beyond {LARGEST_EXPONENT}, the largest that usher reads"
     return "is not a valid quantity (such as 4, 500m or 8Gi)"
 

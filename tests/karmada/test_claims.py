@@ -1,5 +1,6 @@
 """Claims and dependencies: each warning, its valid neighbours, and its advice followed."""
 
+from tests import support
 from tests.changes import batch_of
 from tests.karmada.build import (
     ENGINE,
@@ -101,6 +102,11 @@ LEFT_BEHIND = "warn dependency-not-propagated spec.propagateDeps"
 )
 def test_policy_among_others(document, state, expected):
     assert findings(judge(document, state)) == expected
+
+
+def test_the_scope_of_another_familys_kind_is_known():
+    decision = support.judge(selecting({"apiVersion": "karpenter.sh/v1", "kind": "NodePool"}), TWO)
+    assert findings(decision) == [f"deny {NEVER}"]
 
 
 def test_with_the_gate_a_preempting_policy_gets_the_object():

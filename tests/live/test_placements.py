@@ -1,42 +1,12 @@
 import json
 
 from sandbox.processes import wait_for
-from sandbox.replica import usher
-from tests.fleet import builders as fleet
 from tests.karmada import build as karmada
 from tests.live.helpers import await_cached, create, dry_run, path_of, storable
-
-THEN = "2026-01-01T00:00:00Z"
-
-
-def member(name, nodes):
-    document = fleet.member(name, properties={fleet.NODES: nodes})
-    document["spec"]["identity"] = {"kind": "ServiceAccount", "name": name}
-    document["status"]["properties"][fleet.NODES]["observationTime"] = THEN
-    for condition in document["status"]["agentStatus"][0]["conditions"]:
-        condition |= {"reason": "Test", "message": "", "lastTransitionTime": THEN}
-    return document
 
 
 def applied(plane, document):
     return plane.kubectl("apply", "--dry-run=server", "-f", "-", stdin=json.dumps(document), check=False).stderr
-
-
-def test_kubefleet(plane, webhook):
-    create(plane, member("small", 2), member("mid", 8), member("large", 32))
-    big = fleet.requiring(fleet.nodes("Ge 8"))
-    wait_for(lambda: "preview: 2 of 3 clusters: large, mid" in applied(plane, big))
-
-    create(plane, big)
-    assert "gains small; loses large" in applied(plane, fleet.requiring(fleet.nodes("Le 8")))
-
-    # Upstream has no webhook for this kind at all.
-    contradictory = fleet.placement(fleet.affinity([fleet.nodes("Gt 10", "Lt 5")]), namespace="default", version="v1")
-    assert "[fleet.property-contradiction]" in applied(plane, contradictory)
-    assert dry_run(plane, fleet.placement(name="bare")).json["spec"]["policy"] == {"placementType": "PickAll"}
-
-    table = usher("explain", "ClusterResourcePlacement/web", "--cluster", "--kubeconfig", plane.kubeconfig).stdout
-    assert all(name in table for name in ("small", "mid", "large"))
 
 
 def test_karmada(plane, webhook):

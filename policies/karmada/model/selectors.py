@@ -1,15 +1,17 @@
 """Which objects resource selectors match (`util/selector.go`), and which Karmada ignores (`util/apigroup.go`)."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 from msgspec import Struct
 
-from policies.engine import ObjectId, lazy
+from policies.engine import Kind, ObjectId, lazy
 from policies.engine.budget import Budget
 from policies.karmada.kinds import Api
 from policies.karmada.model.templates import Template
 from policies.karmada.views.policy import ResourceSelector
 from policies.kube.labels import LabelSelector
+from policies.kube.scopes import is_built_in, is_cluster_scoped
 
 _OWN_GROUPS = {
     f"{name}.karmada.io"
@@ -38,6 +40,20 @@ def is_reserved_namespace(namespace: str) -> bool:
 def is_skipped_namespace(namespace: str) -> bool:
     """`kube-*` is the default of the controller manager's `--skipped-propagating-namespaces`."""
     return is_reserved_namespace(namespace) or namespace.startswith("kube-")
+
+
+def has_no_namespace(selector: ResourceSelector, declared: Iterable[Kind]) -> bool:
+    """Whether it selects a cluster-scoped kind. The scope of a custom kind is known only if a family declares it."""
+    group, name = selector.group, selector.kind
+    if is_built_in(group):
+        return is_cluster_scoped(group, name)
+    return any(kind.name == name and kind.group == group and not kind.namespaced for kind in declared)
+
+
+def never_claims(selector: ResourceSelector, declared: Iterable[Kind]) -> bool:
+    """For a selector that has its policy's namespace filled in."""
+    is_misplaced = bool(selector.namespace) and has_no_namespace(selector, declared)
+    return is_misplaced or is_skipped_kind(selector.group, selector.kind) or is_skipped_namespace(selector.namespace)
 
 
 def can_be_claimed(identity: ObjectId) -> bool:

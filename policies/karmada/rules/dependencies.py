@@ -8,9 +8,10 @@ from policies.karmada import kinds
 from policies.karmada.forecast import ObjectForecast
 from policies.karmada.model.claims import Claimant
 from policies.karmada.model.templates import Template
-from policies.karmada.review import FLEET, PropagationReview
+from policies.karmada.review import PropagationReview
 from policies.karmada.rules.fleet import has_fleet
 from policies.karmada.settings import PROPAGATE_DEPS
+from policies.karmada.tables import FLEET
 from policies.karmada.views.policy import DEFAULT_SCHEDULER
 
 RULES = Rules[PropagationReview](when=has_fleet)

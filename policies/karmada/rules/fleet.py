@@ -10,7 +10,8 @@ from policies.karmada.kinds import CLUSTER, Api
 from policies.karmada.model import filters
 from policies.karmada.model.scheduler import NoCluster
 from policies.karmada.model.spread import SpreadUnmet
-from policies.karmada.review import FLEET, PropagationReview, SelectingReview
+from policies.karmada.review import PropagationReview, SelectingReview
+from policies.karmada.tables import FLEET
 from policies.karmada.views.placement import PLACEMENT, SPREAD, WEIGHTS, Affinity
 from policies.karmada.views.policy import SELECTORS
 from policies.kube.deployments import DEPLOYMENT

@@ -10,8 +10,9 @@ from policies.karmada.forecast import ObjectForecast
 from policies.karmada.model import estimator
 from policies.karmada.model.rescheduling import deciding
 from policies.karmada.model.scheduler import NoRoom
-from policies.karmada.review import FLEET, PropagationReview
+from policies.karmada.review import PropagationReview
 from policies.karmada.rules.fleet import has_fleet
+from policies.karmada.tables import FLEET
 from policies.karmada.views.placement import BY_CAPACITY, PLACEMENT, ReplicaScheduling, WeightPreference
 
 RULES = Rules[PropagationReview](when=has_fleet)

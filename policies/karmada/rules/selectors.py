@@ -4,10 +4,14 @@ from typing import Any
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import quoted
-from policies.karmada.model.selectors import is_reserved_namespace, is_skipped_kind, is_skipped_namespace
+from policies.karmada.model.selectors import (
+    has_no_namespace,
+    is_reserved_namespace,
+    is_skipped_kind,
+    is_skipped_namespace,
+)
 from policies.karmada.review import PropagationReview, SelectingReview
 from policies.karmada.views.policy import SELECTORS, ResourceSelector
-from policies.kube.scopes import is_cluster_scoped
 
 RULES = Rules[PropagationReview]()
 # These hold for override policies too.
@@ -74,20 +78,19 @@ def never_propagated(review: PropagationReview) -> Problems:
     """A selector can never claim anything: Karmada skips its kind or its namespace, or it looks for a cluster-scoped
     kind in a namespace. This is a warning, unless a PropagationPolicy selects only cluster-scoped kinds."""
     own = review.request.namespace
-    only_cluster_scoped = bool(own) and all(is_cluster_scoped(each.group, each.kind) for each in review.selectors)
+    cluster_scoped = [has_no_namespace(selector, review.state.tables) for selector in review.selectors]
+    is_useless = bool(own) and all(cluster_scoped)
     for i, selector in enumerate(review.selectors):
-        reason = _why_never(selector, own) if selector.api_version else ""
+        reason = _why_never(selector, own, cluster_scoped[i]) if selector.api_version else ""
         if reason:
-            yield Problem(
-                f"{SELECTORS}[{i}]", reason, (selector.group, selector.kind), warn_only=not only_cluster_scoped
-            )
+            yield Problem(f"{SELECTORS}[{i}]", reason, (selector.group, selector.kind), warn_only=not is_useless)
 
 
-def _why_never(selector: ResourceSelector, own_namespace: str) -> str:
+def _why_never(selector: ResourceSelector, own_namespace: str, is_cluster_scoped: bool) -> str:
     group, kind, namespace = selector.group, selector.kind, own_namespace or selector.namespace
     if is_skipped_kind(group, kind):
         return f"Karmada never propagates a {quoted(kind)} of {quoted(selector.api_version)}; remove the selector"
-    if namespace and is_cluster_scoped(group, kind):
+    if namespace and is_cluster_scoped:
         advice = "use a ClusterPropagationPolicy" if own_namespace else "remove the selector's namespace"
         return f"a {kind} has no namespace, so this selector never matches one; {advice}"
     if is_reserved_namespace(namespace):
