@@ -21,7 +21,7 @@ def topology_plans(bench: Bench) -> None:
         node["metadata"]["name"] = f"node-{number:05}"
     state.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
     file.write_text(json.dumps(fleets.leaf("0001", "^spare-")))
-    commands = {
+    commands: dict[str, list[object]] = {
         "check of one file": ["check", file],
         "plan for one relabelled Node": ["plan", "--label", "node/node-00000", "example.com/rack=r0001"],
         "plan for 5,000 relabelled Nodes": ["plan", "--label", "node/node-0[0-4]*", "example.com/rack-"],
