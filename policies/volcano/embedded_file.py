@@ -56,12 +56,12 @@ class EmbeddedFile:
         identity = (path.rpartition("]")[2], wanted, found, source if node is scalar else "")
         self.errors.append(LoadError(f"{place} must be {wanted}, not {found}", identity, source))
 
-    def _mapping(self, node: Node, path: str) -> dict[str, Node]:
-        self._expect(isinstance(node, dict), node, path, "a mapping")
+    def _mapping(self, node: Node, path: str, wanted: str = "a mapping") -> dict[str, Node]:
+        self._expect(isinstance(node, dict), node, path, wanted)
         return node if isinstance(node, dict) else {}
 
     def _list(self, node: Node, path: str) -> list[Node]:
-        self._expect(isinstance(node, list), node, path, "a list")
+        self._expect(isinstance(node, list), node, path, "a list with a dash before each item")
         return node if isinstance(node, list) else []
 
     def _string(self, node: Node, path: str, wanted: str = "a string") -> str:

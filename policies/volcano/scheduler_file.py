@@ -157,7 +157,7 @@ class SchedulerFile(EmbeddedFile):
         self._note_ignored(tier, f"tiers[{number}]", TIER_KEYS)
         for position, item in enumerate(self._list(tier.get("plugins"), f"tiers[{number}].plugins")):
             path = f"tiers[{number}].plugins[{position}]"
-            fields = self._mapping(item, path)
+            fields = self._mapping(item, path, "a mapping such as `name: gang`")
             name = self._string(fields.get("name"), f"{path}.name")
             written = {key: self._boolean(value, f"{path}.{key}") for key, value in fields.items() if key in SWITCHES}
             switches = {key: is_on for key, is_on in written.items() if is_on is not None}

@@ -76,6 +76,7 @@ def test_a_second_syntax_error_may_not_be_added():
     [
         pytest.param("actions: [allocate]]]", "actions: [allocate]]", id="two errors on one line"),
         pytest.param("actions: [enqueue, alocate]", "actions: enqueue, alocate", id="list becomes a string"),
+        pytest.param("actions: enqueue allocate backfill", "actions: enqueue, allocate backfill", id="one more comma"),
         pytest.param("a: [b\nc: d", "e: f\na: [b\nc: d", id="error moves"),
     ],
 )

@@ -103,6 +103,12 @@ WARNED = {
         OWN,
     ),
     "a RuntimeClass does not lift a cordon": (pair_with(runtimeClassName="gpu"), CORDONED, "no-room", OWN),
+    "the taint of a cordon alone": (
+        job(task(2)),
+        cluster(spec={"taints": [{"key": "node.kubernetes.io/unschedulable", "effect": "NoSchedule"}]}),
+        "no-room",
+        OWN,
+    ),
     "number too small": (pair_with(**affinity(term("gen", "Gt", "4"))), cluster(gen="4"), "no-room", OWN),
     "Nodes excluded by name": (
         pair_with(**affinity(term("metadata.name", "In", "a-1", of="matchFields"))),
@@ -190,6 +196,19 @@ def test_the_message_names_the_best_candidate_and_its_advice_works():
     assert moves(plan_of(state, [job(task(4), tier=2)])) == {TRAIN: ([], ["spine"])}
 
 
+def test_the_advice_names_the_lowest_limit_for_partitions_and_it_works():
+    (finding,) = judge(job(partitioned(1, 3), tier=2), CLUSTER).findings
+    assert finding.message.endswith("tier 2 is the lowest limit for its partitions that could hold it")
+    assert found(judge(job(partitioned(1, 3, tier=2), tier=2), CLUSTER)) == []
+
+
+def test_partitions_that_only_the_whole_cluster_holds_are_advised_to_be_soft():
+    no_spine = [*CLUSTER[:2], *CLUSTER[3:]]
+    (finding,) = judge(job(partitioned(1, 3), tier=None), no_spine).findings
+    assert finding.message.endswith("set their mode: soft")
+    assert found(judge(job(partitioned(1, 3, networkTopology={"mode": "soft"}), tier=None), no_spine)) == []
+
+
 def test_more_replicas_leave_the_stored_minimum_as_it_is():
     assert found(judge(job(task(9)), CLUSTER, old=job(task(2)))) == []
     assert judge(job(task(9), minAvailable=9), CLUSTER, old=job(task(2))).findings
@@ -226,6 +245,14 @@ def test_a_plan_says_that_a_limit_is_taken_away(change):
     (effect,) = plan_of([*CLUSTER, predicates(), job(task(2), tier="rack")], change).effects
     assert describe_effect(effect).startswith("no tier limit confines it any more")
     assert effect.causes
+
+
+@pytest.mark.parametrize(
+    ("written", "deleted"),
+    named_cases({"rejected": ([scheduler("tiers: 1")], []), "deleted": ([], [scheduler_with("gang")])}),
+)
+def test_a_scheduler_that_loses_its_file_keeps_its_settings(written, deleted):
+    assert moves(plan_of([*CLUSTER, scheduler_with("gang"), job(task(2))], written, deleted)) == {}
 
 
 def test_a_tier_name_on_two_tiers_makes_the_plan_uncertain():

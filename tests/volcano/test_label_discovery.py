@@ -2,9 +2,10 @@
 
 import pytest
 
+from policies.engine.phrasing import describe_effect
 from tests.changes import moves, plan_of
 from tests.support import engine_with, found, judge
-from tests.volcano.gangs import discovery, named_cases
+from tests.volcano.gangs import discovery, gpu_node, job, named_cases, task
 from tests.volcano.objects import child, config_map, hypernode, named, node
 
 SUBJECT = "ConfigMap/volcano-system/volcano-controller-configmap"
@@ -12,7 +13,9 @@ R1, R2, S1 = "hypernode-gpu-tier1-aaaaa", "hypernode-gpu-tier1-bbbbb", "hypernod
 
 
 def discovered(name, *members, tier=1, **labels):
-    return hypernode(name, *members, tier=tier, labels={"volcano.sh/network-topology-source": "label", **labels})
+    (key,) = labels
+    labels["volcano.sh/network-topology-source"] = "label"
+    return hypernode(name, *members, tier=tier, tierName=key, labels=labels)
 
 
 NODES = [node("n1", rack="r1", spine="s1"), node("n2", rack="r1", spine="s1"), node("n3", rack="r2", spine="s1")]
@@ -106,3 +109,52 @@ def test_without_the_nodes_the_tree_is_not_checked():
         assert not decision.findings
         assert "volcano.discovery-missing-tier" in dict(decision.unchecked)
     assert not judge(config_map(""), complete=False).unchecked
+
+
+def in_rack(name, rack, spine="s1"):
+    return gpu_node(name) | node(name, rack=rack, spine=spine)
+
+
+TRAIN = "Job/default/train"
+PAIR = job(task(2), tier="rack")
+GPU_NODES = [in_rack("n1", "r1"), in_rack("n2", "r1"), in_rack("n3", "r2")]
+WITH_A_JOB = [*GPU_NODES, *BUILT, discovery(gpu=["spine", "rack"]), PAIR]
+NEW_RACK = "hypernode-gpu-tier1-* (rack=r3)"
+JOB_MOVES = {
+    "Node moves to the other rack": ([in_rack("n2", "r2")], [], [R2]),
+    "Node joins a rack": ([in_rack("n4", "r2")], [], [R1, R2]),
+    "new rack": ([in_rack("n4", "r3"), in_rack("n5", "r3")], [], [NEW_RACK, R1]),
+    "deleted rack is built again": ([], [BUILT[0]], ["hypernode-gpu-tier1-* (rack=r1)"]),
+}
+
+
+@pytest.mark.parametrize(("written", "deleted", "after"), named_cases(JOB_MOVES))
+def test_jobs_are_predicted_on_the_tree_that_discovery_builds(written, deleted, after):
+    for exhaustive in (False, True):
+        planned = plan_of(WITH_A_JOB, written, deleted, exhaustive=exhaustive)
+        assert moves(planned)[TRAIN] == ([R1], after)
+        assert all(effect.causes and not effect.doubt for effect in planned.effects)
+
+
+def effect_on_the_job(state, *written):
+    return next((effect for effect in plan_of(state, written).effects if effect.subject.path == TRAIN), None)
+
+
+def test_a_misspelt_key_takes_the_limit_from_a_job():
+    effect = effect_on_the_job(WITH_A_JOB, discovery(gpu=["spine", "racks"]))
+    assert describe_effect(effect).startswith("no tier limit confines it any more")
+    assert [cause.path for cause in effect.causes] == [SUBJECT]
+
+
+def test_a_second_parent_makes_the_prediction_for_a_job_uncertain():
+    assert "two parents" in effect_on_the_job(WITH_A_JOB, in_rack("n4", "r2", spine="s2")).doubt
+
+
+def test_a_file_that_has_built_nothing_moves_no_job():
+    assert effect_on_the_job([*GPU_NODES, discovery(gpu=["rack"]), PAIR], in_rack("n4", "r2")) is None
+
+
+def test_a_placeholder_for_a_key_makes_the_deletions_uncertain():
+    state = [*NODES, *BUILT, discovery(gpu=["${RACK}"])]
+    (effect,) = plan_of(state, [discovery(gpu=["spine", "${RACK}"])]).effects
+    assert "placeholder" in effect.doubt

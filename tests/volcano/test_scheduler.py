@@ -83,7 +83,7 @@ def test_a_type_error_gives_the_line_in_the_configmap():
     assert "(line 6) must be true or false without quotes, not a string" in finding.message
 
 
-@pytest.mark.parametrize("actions", ["enqueue allocate", "Allocate"])
+@pytest.mark.parametrize("actions", ["enqueue allocate backfill", "Allocate", "enqueue; allocate", "[allocate]"])
 def test_the_advised_spelling_is_accepted(actions):
     (finding,) = judge(scheduler_with(actions=actions)).findings
     assert found(judge(scheduler_with(actions=re.search('write "(.*)"', finding.message)[1]))) == []
@@ -100,6 +100,18 @@ def test_a_misspelt_topology_plugin_is_one_finding():
     assert found(judge(scheduler_with("network-topology-awrae"), cluster())) == [
         ("warn", "volcano.scheduler-plugin", FIELD)
     ]
+
+
+LOST_PLUGINS = {
+    "misspelt tiers": (f"{START}tier: [{{plugins: [{{name: network-topology-aware}}]}}]", ["lost-key"]),
+    "not indented": (f"{START}tiers:\n- plugins:\n- name: network-topology-aware", ["lost-key"]),
+    "only in a comment": (f"{START}tier: [] # network-topology-aware", ["lost-key", "no-topology"]),
+}
+
+
+@pytest.mark.parametrize(("text", "rules"), named_cases(LOST_PLUGINS))
+def test_a_topology_plugin_under_a_lost_key_is_one_finding(text, rules):
+    assert found(judge(scheduler(text), cluster())) == [("warn", f"volcano.scheduler-{rule}", FIELD) for rule in rules]
 
 
 def test_the_first_hypernode_brings_the_missing_plugin_into_a_plan():

@@ -75,6 +75,9 @@ CREDENTIALS = {
     "controller": (with_variable(SECRET, "--controllers=gc-controller,$(TOKEN)"),),
     "controller of an unknown release": (with_variable(f"{SECRET}-controller", "--controllers=$(TOKEN),", tag="x"),),
     "repeated controller": (with_variable(SECRET, "--controllers=$(TOKEN),$(TOKEN)"),),
+    "variable with a long name": (
+        deployment(f"--controllers=$({'A' * 90})", env=[{"name": "A" * 90, "value": SECRET}]),
+    ),
     "not CSV": (with_variable(f'a"{SECRET}', "--controllers=$(TOKEN)"),),
     "after a newline": (with_variable(f"gc-controller\n{SECRET}", "--controllers=$(TOKEN)"),),
     "gate": (with_variable(f"{SECRET}=true", "--feature-gates=$(TOKEN)"),),
@@ -91,6 +94,12 @@ def test_no_message_repeats_a_credential_or_a_variable(subject):
     text = said(subject, origin="check")
     assert "[volcano." in text
     assert SECRET not in text
+
+
+def test_explain_does_not_repeat_a_gate_from_a_variable():
+    explanation = str(judge(with_variable(f"{SECRET}=true", "--feature-gates=$(TOKEN)")).explanation)
+    assert "$(TOKEN)" in explanation
+    assert SECRET not in explanation
 
 
 @pytest.mark.parametrize("kaito_args", [[], ["--feature-gates=vLLM=maybe"]], ids=["both facts", "one fact"])

@@ -6,7 +6,8 @@ from policies.volcano.config_maps import CONFIG_MAP, ConfigMap
 from policies.volcano.controllers import predictor, review, tables
 from policies.volcano.controllers.model import recognition
 from policies.volcano.controllers.rules import controller_list, discovered_tree, discovery, flags, scheduler, standalone
-from policies.volcano.controllers.settings import VolcanoSettings
+from policies.volcano.hypernode.discovery.passes import CONTROLLER_FILES
+from policies.volcano.settings import VolcanoSettings
 
 FAMILY = Family(
     name="volcano",
@@ -40,7 +41,7 @@ FAMILY = Family(
             match_condition=recognition.SCHEDULER_CONDITION,
         ),
     ),
-    tables=(tables.STANDALONE, tables.CONTROLLER_FILES),
+    tables=(tables.STANDALONE, CONTROLLER_FILES),
     settings=VolcanoSettings,
     predictors=(predictor.DiscoveryPredictor,),
     dependents=predictor.dependents,

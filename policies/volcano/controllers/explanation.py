@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from policies.engine import Block, Grid
-from policies.volcano.controllers.model.label_discovery import Forest
-from policies.volcano.controllers.model.manager import Manager
+from policies.volcano.controllers.model.manager import Gate, Manager
 from policies.volcano.controllers.model.releases import label
+from policies.volcano.hypernode.discovery.forest import Forest
 from policies.volcano.scheduler_file import SchedulerFile
 
 
@@ -23,8 +23,14 @@ def explain_manager(manager: Manager) -> Iterator[Block]:
     ]
     yield Grid(title, ("Controller", "Starts", "Why"), rows)
     if manager.gates:
-        settings = {gate.name: "on" if gate.is_on else "off" for gate in manager.gates}
-        yield Grid("Feature gates", ("Gate", "Set to"), list(settings.items()))
+        last = {gate.name: gate for gate in manager.gates}
+        settings = [(_gate_name(gate, manager), "on" if gate.is_on else "off") for gate in last.values()]
+        yield Grid("Feature gates", ("Gate", "Set to"), settings)
+
+
+def _gate_name(gate: Gate, manager: Manager) -> str:
+    may_show = gate.name in manager.catalog.gates or manager.is_spelt_out(gate.name)
+    return gate.name if may_show else manager.quote(gate.name, gate.field)
 
 
 def _reason(name: str, manager: Manager) -> str:
@@ -54,7 +60,7 @@ def explain_scheduler(file: SchedulerFile) -> Iterator[Block]:
 
 def explain_forest(forest: Forest) -> Iterator[Block]:
     rows = [
-        (each.name, str(each.tier), f"{each.label.key}={each.label.value}", str(forest.node_count(each)))
+        (each.name, str(each.tier), str(each.label), str(forest.node_count(each)))
         for each in sorted(forest.hypernodes.values(), key=lambda each: (-each.tier, each.label))
     ]
     if rows:

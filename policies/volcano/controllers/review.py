@@ -11,16 +11,16 @@ from policies.kube.deployments import CONTAINERS, Container, Deployment
 from policies.kube.enabled import ControllerReview
 from policies.volcano.config_maps import CONTROLLER_KEY, SCHEDULER_KEY, ConfigMap
 from policies.volcano.controllers import explanation
-from policies.volcano.controllers.model import label_discovery, recognition
+from policies.volcano.controllers.model import recognition
 from policies.volcano.controllers.model.controller_list import MOST_GUESSED
-from policies.volcano.controllers.model.discovery_file import DiscoveryFile, topology_types
-from policies.volcano.controllers.model.label_discovery import Forest
 from policies.volcano.controllers.model.manager import Manager
 from policies.volcano.controllers.model.releases import Catalog
-from policies.volcano.controllers.settings import VolcanoSettings
 from policies.volcano.embedded_file import EmbeddedFile
+from policies.volcano.hypernode.discovery.file import DiscoveryFile, LabelTypes, topology_types
+from policies.volcano.hypernode.discovery.forest import Forest, can_build
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.scheduler_file import SchedulerFile
+from policies.volcano.settings import VolcanoSettings
 
 File = TypeVar("File", bound=EmbeddedFile)
 
@@ -174,13 +174,13 @@ class DiscoveryReview(FileReview[DiscoveryFile]):
         return obstacles | {("type", name) for name, keys in types.items() if keys is None}
 
     @lazy
-    def label_types(self) -> dict[str, list[str]] | None:
+    def label_types(self) -> LabelTypes | None:
         return self.file.label_types(self.settings.discovery_sources)
 
     @lazy
     def why_no_forest(self) -> str:
         """Why usher cannot say what label discovery builds, if it cannot."""
-        if not label_discovery.can_build(self.state):
+        if not can_build(self.state):
             return missing_state([HYPERNODE, NODE])
         # Even a finding that quotes nothing would confirm a guess at the label keys of Nodes.
         if not self.request.may_quote("") and self.request.namespace not in self.settings.namespaces:

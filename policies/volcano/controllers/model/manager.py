@@ -18,7 +18,7 @@ CONTROLLERS, FEATURE_GATES = "controllers", "feature-gates"
 
 _is_shell = re.compile(r"(?:a|ba|da|k|z)?sh|.*\.(?:ba)?sh").fullmatch
 _flag_or_variable = re.compile(r"[$`]|(?<![\w-])--?(?:controller|feature[-_]?gate)", re.IGNORECASE).search
-_variables = re.compile(r"\$\([^)]{1,80}\)").findall
+_variables = re.compile(r"\$\([^)$]+\)").findall
 # Either flag, or an attempt at one: in another case, in the singular, or with its value after a space.
 _flag_attempt = re.compile(r"\s*(?:(controller)|feature-?gate)s?(?:\s(.*))?", re.IGNORECASE | re.DOTALL).fullmatch
 
@@ -127,7 +127,8 @@ class Manager:
         """A part of the argument at `field`, as a message may show it."""
         written = self.as_written(field)
         variables = _variables(written) if "$(" in written and text not in written else ()
-        return f"a value from {listed(dict.fromkeys(variables), 3)}" if variables else quoted(text)
+        names = dict.fromkeys(variable[:80] for variable in variables)
+        return f"a value from {listed(names, 3)}" if names else quoted(text)
 
     @lazy
     def _as_written(self) -> dict[str, str]:

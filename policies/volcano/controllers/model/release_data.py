@@ -51,5 +51,3 @@ SWITCHES = (
     "skip-log-headers",
     "version",
 )
-
-DISCOVERY_SOURCES = ("label", "ufm")

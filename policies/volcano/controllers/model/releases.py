@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from policies.volcano.controllers.model import release_data
-from policies.volcano.controllers.settings import MINOR_RELEASE, Additions, VolcanoSettings
+from policies.volcano.settings import MINOR_RELEASE, Additions, VolcanoSettings
 
 Version = tuple[int, int]
 

@@ -6,8 +6,8 @@ from functools import wraps
 
 from policies.engine import Problem, Rules, Unchecked
 from policies.engine.text import counted, did_you_mean, quoted
-from policies.volcano.controllers.model.label_discovery import DiscoveredHyperNode, Forest, NodeLabel
 from policies.volcano.controllers.review import DiscoveryReview
+from policies.volcano.hypernode.discovery.forest import DiscoveredHyperNode, Forest
 from policies.volcano.hypernode.tables import NODES
 
 RULES = Rules[DiscoveryReview](when=lambda review: review.label_types)
@@ -34,16 +34,14 @@ def _on_forest(check: Callable[[DiscoveryReview], Iterator[str]]) -> Callable[..
 @_on_forest
 def two_parents(review: DiscoveryReview) -> Iterator[str]:
     """Label discovery would give a HyperNode two parents. The scheduler then skips every job with a topology."""
-    adopted_twice = [
-        each for each in review.forest.hypernodes.values() if len(each.parents) > 1 and _has_one_tier(each)
-    ]
+    adopted_twice = [each for each in review.forest.with_two_parents if _has_one_tier(each)]
     for key, hypernodes in _by_key(adopted_twice).items():
         first = hypernodes[0]
         (one, one_node), (other, other_node) = sorted(first.parents.items())[:2]
         example = _SEE_MORE
         if review.request.may_quote(""):
-            example = f"{_shown(first.label)} is under {_shown(one)} on {one_node}"
-            example += f" and under {_shown(other)} on {other_node}"
+            example = f"{first.label} is under {one} on {one_node}"
+            example += f" and under {other} on {other_node}"
         remedy = f"make the values of {key} unique across {one.key}, or list the highest tier first"
         if one.key != other.key:
             remedy = "give each type its own Nodes or keys"
@@ -83,7 +81,7 @@ def overlap(review: DiscoveryReview) -> Iterator[str]:
     hypernodes, may_quote = review.forest.hypernodes.values(), review.request.may_quote("")
     for key, mixed in _by_key([each for each in hypernodes if not _has_one_tier(each)]).items():
         tiers = " and ".join(f"{tier} in {quoted(name)}" for name, tier in sorted(mixed[0].tiers.items())[:5])
-        subject = _shown(mixed[0].label) if may_quote else f"a value of {key}"
+        subject = str(mixed[0].label) if may_quote else f"a value of {key}"
         yield f"{subject} is at tier {tiers}, so its HyperNode gets members of the wrong type; give each its own keys"
     if len({keys[0] for keys in review.forest.types.values()}) > 1:
         memberships = Counter(node for each in hypernodes for node in each.nodes)
@@ -103,10 +101,6 @@ def _by_key(hypernodes: list[DiscoveredHyperNode]) -> dict[str, list[DiscoveredH
     for hypernode in sorted(hypernodes, key=lambda each: each.label):
         by_key.setdefault(hypernode.label.key, []).append(hypernode)
     return by_key
-
-
-def _shown(label: NodeLabel) -> str:
-    return f"{label.key}={label.value}"
 
 
 def _node_keys(review: DiscoveryReview) -> set[str]:

@@ -5,10 +5,9 @@ from collections import Counter
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import did_you_mean, quoted
 from policies.volcano import go_yaml
-from policies.volcano.controllers.model import release_data
-from policies.volcano.controllers.model.discovery_file import LONGEST_TYPE_NAME, topology_types
 from policies.volcano.controllers.review import DiscoveryReview
 from policies.volcano.go_yaml import Scalar
+from policies.volcano.hypernode.discovery.file import BUILT_IN_SOURCES, LONGEST_TYPE_NAME, topology_types
 
 RULES = Rules[DiscoveryReview]()
 
@@ -83,7 +82,7 @@ def _type_faults(name: str, keys: list[str] | None) -> list[tuple[str, str]]:
 @RULES.warn("volcano.discovery-source")
 def source(review: DiscoveryReview) -> Problems:
     """An enabled source is unknown, which keeps later ones from starting, or is repeated and so ignored."""
-    known = (*release_data.DISCOVERY_SOURCES, *review.settings.discovery_sources)
+    known = (*BUILT_IN_SOURCES, *review.settings.discovery_sources)
     seen = set()
     # A source of the wrong type reads as empty, and is reported as that.
     for entry in () if review.file.errors else review.file.sources:

@@ -1,6 +1,8 @@
 """Rules about the scheduler's ConfigMap."""
 
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from policies.engine import Problem, Problems, Rules, Unchecked
 from policies.engine.inspection import missing_state
@@ -18,6 +20,7 @@ RULES = Rules[SchedulerReview]()
 _REJECTED = "the scheduler keeps its old settings, and after a restart takes its built-in ones"
 _NUMBER_ENDINGS = ("weight", "Weight", "Seconds", "binpack.cpu", "binpack.memory", "overcommit-factor")
 _STEPS_PER_COMPARISON = 50
+_words = re.compile(r"[\w-]+").findall
 
 
 def _actions(review: SchedulerReview) -> tuple[str, ...]:
@@ -74,7 +77,10 @@ def misspelt_action(review: SchedulerReview) -> Problems:
     for action, meant in _unknown_actions(review):
         if meant:
             message = f"{quoted(action)} is not an action, so most releases reject the file; write {quoted(meant)}"
-            yield review.fault(message, action, action.split()[0])
+            # Each missing comma is a fault of its own, so that an update may add one of them.
+            words = action.split()
+            for value in pairwise(words) if len(words) > 1 else [action]:
+                yield review.fault(message, value, words[0])
 
 
 @RULES.warn("volcano.scheduler-unknown-action")
@@ -86,7 +92,11 @@ def unknown_action(review: SchedulerReview) -> Problems:
         elif not meant:
             what = "is a plugin, not an action" if action in scheduler_file.PLUGINS else "is not an action of Volcano's"
             message = f"{quoted(action)} {what}, so unless your build has it most releases reject the file"
-            yield Problem(review.field, f"{message}; remove it, or list it in families.volcano.actions")
+            remedy = "remove it, or list it in families.volcano.actions"
+            words = _words(action)
+            if words and all(word in _actions(review) for word in words):
+                remedy = f"write {quoted(', '.join(words))}"
+            yield Problem(review.field, f"{message}; {remedy}")
 
 
 @RULES.warn("volcano.scheduler-no-allocate")
@@ -171,8 +181,7 @@ def no_topology(review: SchedulerReview) -> Iterator[Problem | Unchecked]:
     file = review.file
     if not file.loads or file.enforces_tier_limits or HYPERNODES not in review.state.tables.get(HYPERNODE, ()):
         return
-    # Another rule has reported a plugin that was meant to be there.
-    if any(_meant_plugin(review, plugin.name) == TOPOLOGY_PLUGIN for plugin in file.plugins):
+    if _has_lost_the_topology_plugin(review):
         return
     if review.state.rows(HYPERNODES):
         cause = f"{TOPOLOGY_SWITCH} is off" if file.named(TOPOLOGY_PLUGIN) else f"the file lacks {TOPOLOGY_PLUGIN}"
@@ -181,3 +190,14 @@ def no_topology(review: SchedulerReview) -> Iterator[Problem | Unchecked]:
         yield Problem(review.field, message)
     elif not review.state.is_complete(HYPERNODE):
         yield Unchecked(missing_state([HYPERNODE]))
+
+
+def _has_lost_the_topology_plugin(review: SchedulerReview) -> bool:
+    """Whether the plugin is written, but misspelt or under a lost key. Another rule reports that cause."""
+    file = review.file
+    if file.named(TOPOLOGY_PLUGIN):
+        return False
+    if any(_meant_plugin(review, plugin.name) == TOPOLOGY_PLUGIN for plugin in file.plugins):
+        return True
+    is_written = any(TOPOLOGY_PLUGIN in line.partition("#")[0] for line in file.text.split("\n"))
+    return is_written and any(lost_key(review))

@@ -3,8 +3,8 @@
 from policies.engine import Problem, Problems, Rules
 from policies.engine.kinds import display_name
 from policies.volcano.controllers.review import ManagerReview, StandaloneReview
-from policies.volcano.controllers.settings import VolcanoSettings
 from policies.volcano.controllers.tables import STANDALONE
+from policies.volcano.settings import VolcanoSettings
 
 RULES = Rules[StandaloneReview]()
 MANAGER_RULES = Rules[ManagerReview]()

@@ -1,6 +1,7 @@
 """Jobs and PodGroups that ask for a place in the topology. They belong to the family `hypernode`."""
 
 from policies.engine import Policy
+from policies.volcano.hypernode.discovery.passes import CONTROLLER_FILES
 from policies.volcano.hypernode.jobs import kinds, review, tables, views
 from policies.volcano.hypernode.jobs.model.domains import Domains
 from policies.volcano.hypernode.jobs.predictor import GangPredictor, dependents
@@ -26,6 +27,6 @@ POLICIES = (
         audited=False,
     ),
 )
-TABLES = (tables.CAPACITIES, tables.SCHEDULERS, tables.JOBS, tables.POD_GROUPS)
+TABLES = (tables.CAPACITIES, tables.SCHEDULERS, tables.JOBS, tables.POD_GROUPS, CONTROLLER_FILES)
 INDEXES = (Domains,)
 PREDICTORS = (GangPredictor,)

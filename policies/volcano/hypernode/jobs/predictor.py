@@ -1,7 +1,7 @@
 """Which HyperNodes could hold each Job and PodGroup, before and after a change."""
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,10 @@ from policies.engine import Effect, Kind, ObjectId, Prediction, Table, Target, U
 from policies.engine.change import Change, Write
 from policies.engine.predictions import DOMAINS, compare
 from policies.engine.predictor import Predictor
-from policies.volcano.config_maps import CONFIG_MAP, SCHEDULER_NAME_ENDING
+from policies.engine.state import RowEdit
+from policies.volcano.config_maps import CONFIG_MAP, CONTROLLER_NAME_ENDING, SCHEDULER_NAME_ENDING
+from policies.volcano.hypernode.discovery.forest import Forest, is_discovered
+from policies.volcano.hypernode.discovery.passes import DiscoveryPass, passes_of
 from policies.volcano.hypernode.jobs.explanation import reason_for
 from policies.volcano.hypernode.jobs.kinds import JOB, POD_GROUP
 from policies.volcano.hypernode.jobs.model.assessment import Assessment
@@ -36,6 +39,7 @@ class _Absent(NamedTuple):
     """Why a job has no prediction, as a plan says it of a job that had one."""
 
     headline: str
+    doubt: str = ""
 
 
 _Outcome = Prediction | _Absent | Unchecked
@@ -72,27 +76,27 @@ class GangPredictor(Predictor):
         # The server keeps no jobs, so it can predict only the one that is written.
         if not self._has_stored_jobs:
             return False
-        return write.id.name.endswith(SCHEDULER_NAME_ENDING) if write.kind == CONFIG_MAP else write.kind in self.kinds
+        if write.kind == CONFIG_MAP:
+            return write.id.name.endswith((SCHEDULER_NAME_ENDING, CONTROLLER_NAME_ENDING))
+        return write.kind in self.kinds
 
     def models(self, write: Write) -> bool:
-        """An edit of the scheduler's file does much that is not predicted."""
+        """An edit of either ConfigMap does much that is not predicted."""
         return write.kind != CONFIG_MAP and self.is_moved_by(write)
 
     def effects(self) -> Iterator[Effect | Unchecked]:
-        change = self.change
-        cluster_changes = _cluster_changes(change) if self._has_stored_jobs else []
-        subjects = list(self._subjects(every=bool(cluster_changes) or change.exhaustive))
+        cluster_changes = _cluster_changes(self.change) + (self._discovery.causes if self._discovery else [])
+        subjects = list(self._subjects(every=bool(cluster_changes) or self.change.exhaustive))
         if not subjects:
             return
-        with change.undone() if cluster_changes else nullcontext():
+        with self.change.undone() if cluster_changes else nullcontext():
             before = [self._predict(subject, subject.old, None) for subject in subjects]
             reached = self._reached_by(cluster_changes)
-        with change.applied() if cluster_changes else nullcontext():
-            after = [
-                self._predict(subject, subject.new, subject.old if subject.write else None) for subject in subjects
-            ]
+        with self._settled() if cluster_changes else nullcontext() as forest:
+            after = [self._predict(each, each.new, each.old if each.write else None) for each in subjects]
+            after = [_as_discovered(outcome, forest) for outcome in after]
             for name, causes in self._reached_by(cluster_changes).items():
-                reached.setdefault(name, set()).update(causes)
+                reached.setdefault(forest.shown(name) if forest else name, set()).update(causes)
         for subject, old, new in zip(subjects, before, after, strict=True):
             if isinstance(new, Unchecked):
                 if subject.write or isinstance(old, Prediction):
@@ -113,6 +117,27 @@ class GangPredictor(Predictor):
     @lazy
     def _has_stored_jobs(self) -> bool:
         return any(self.state.rows(table) for table in _GANG_TABLES) or bool(self.change.writes_of(JOB, POD_GROUP))
+
+    @lazy
+    def _discovery(self) -> DiscoveryPass | None:
+        """The pass of label discovery that the change starts, if any."""
+        if not self.change.writes_of(CONFIG_MAP, NODE, HYPERNODE):
+            return None
+        discovery = next(passes_of(self.change), None)
+        # A file that was there before and has built nothing may not be read by any controller.
+        if discovery and discovery.old_types and not any(map(is_discovered, self.change.before(HYPERNODES).values())):
+            return None
+        return discovery
+
+    @contextmanager
+    def _settled(self) -> Iterator[Forest | None]:
+        """The state once Volcano has acted on the change. It gives what label discovery builds, if that runs."""
+        # A running scheduler keeps its settings when its file is rejected or deleted.
+        edits: list[RowEdit] = [(SCHEDULERS, row.key, row.old) for row in self.change.rows(SCHEDULERS) if not row.new]
+        with self.change.applied():
+            forest = Forest(self._discovery.types, self.state, self.change.budget) if self._discovery else None
+            with self.state.assuming_rows(edits + (forest.row_edits() if forest else [])):
+                yield forest
 
     def _subjects(self, every: bool) -> Iterator[_Subject]:
         for table in _GANG_TABLES:
@@ -173,7 +198,22 @@ def _effect(old: _Outcome, new: Prediction | _Absent) -> Effect | None:
     before = old if isinstance(old, Prediction) else None
     if isinstance(new, Prediction):
         return compare(before, new)
-    return compare(before, replace(before, targets={}, note="", headline=new.headline)) if before else None
+    if before is None:
+        return None
+    return compare(before, replace(before, targets={}, note="", headline=new.headline, doubt=new.doubt))
+
+
+def _as_discovered(outcome: _Outcome, forest: Forest | None) -> _Outcome:
+    """Show the new HyperNodes as the discovery ConfigMap's own effect does."""
+    if forest is None or isinstance(outcome, Unchecked):
+        return outcome
+    if isinstance(outcome, _Absent):
+        return outcome._replace(doubt=forest.doubt)
+    doubt = outcome.doubt or forest.doubt
+    if forest.with_two_parents:
+        doubt = "a discovered HyperNode gets two parents, and the scheduler then skips every job with a topology"
+    targets = {forest.shown(name): target for name, target in outcome.targets.items()}
+    return replace(outcome, targets=targets, doubt=doubt)
 
 
 def _causes(
@@ -183,5 +223,6 @@ def _causes(
     causes.update(identity for identity in changed if identity.kind == CONFIG_MAP.name)
     if subject.write:
         causes.add(subject.identity)
-    # A HyperNode elsewhere can change what a tier name means, or which tier the virtual root has.
-    return tuple(sorted(causes or {identity for identity in changed if identity.kind == HYPERNODE.name}))
+    # A HyperNode elsewhere, written or discovered, can change what a tier name means or which tier the root has.
+    hypernodes = {identity for identity in changed if identity.kind == HYPERNODE.name}
+    return tuple(sorted(causes or hypernodes or set(changed)))

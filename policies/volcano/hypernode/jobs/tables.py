@@ -14,6 +14,7 @@ from policies.kube.quantity import QuantityText
 from policies.kube.taints import Taint
 from policies.volcano.config_maps import CONFIG_MAP, ConfigMap
 from policies.volcano.hypernode.jobs.kinds import JOB, POD_GROUP
+from policies.volcano.hypernode.jobs.model.pods import CORDON
 from policies.volcano.hypernode.jobs.views import GangObject
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.settings import HyperNodeSettings
@@ -65,8 +66,13 @@ def _keep_capacity(node: _WholeNode) -> NodeCapacity:
         for taint in node.spec.taints
         if taint.effect in _REPELLING_EFFECTS and not taint.key.startswith(_TEMPORARY_TAINTS)
     )
+    cordoned = node.spec.unschedulable or any(_is_cordon(taint) for taint in node.spec.taints)
     resources = tuple(node.status.allocatable.items())
-    return _shared_capacity(resources, extra.millicores, extra.memory_bytes, node.spec.unschedulable, tuple(taints))
+    return _shared_capacity(resources, extra.millicores, extra.memory_bytes, cordoned, tuple(taints))
+
+
+def _is_cordon(taint: Taint) -> bool:
+    return (taint.key, taint.effect) == (CORDON.key, CORDON.effect)
 
 
 @lru_cache(maxsize=8192)

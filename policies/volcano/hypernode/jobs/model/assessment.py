@@ -99,17 +99,20 @@ class Assessment:
             return JobFit(gang.job_demand(self.spec, self.state, self.scheduler.filters_nodes), self._budget)
         return PodGroupFit(gang.pod_group_demand(self.spec), self._budget)
 
-    def candidates(self) -> Iterator[Candidates]:
-        """The HyperNodes within the object's own limit, lowest first. Without such a limit, the virtual root."""
+    @property
+    def candidate_tiers(self) -> list[int]:
+        """Those within the object's own limit, lowest first. Without such a limit, that of the virtual root."""
         if self.own_limit is None:
-            yield from self._at(self.domains.root_tier)
-            return
-        for tier in self.domains.names_by_tier:
-            if tier <= self.own_limit:
-                yield from self._at(tier)
+            return [self.domains.root_tier]
+        return [tier for tier in self.domains.names_by_tier if tier <= self.own_limit]
+
+    def candidates(self) -> Iterator[Candidates]:
+        for tier in self.candidate_tiers:
+            for shape, names in self.domains.shapes_at(tier, self.test.lens, self._budget).items():
+                yield Candidates(tier, names, shape)
 
     def could_fit(self) -> bool:
-        return any(self.test.fits(each.shape) for each in self.candidates())
+        return any(self._fits_at(tier, self.test) for tier in self.candidate_tiers)
 
     def nearest_miss(self) -> tuple[Candidates, Room] | None:
         """Of the candidates that are too small, the one that lacks least."""
@@ -121,13 +124,25 @@ class Assessment:
         """Above the object's own limit, up to the virtual root."""
         for tier in (*self.domains.names_by_tier, self.domains.root_tier):
             is_above = self.own_limit is not None and tier > self.own_limit
-            if is_above and any(self.test.fits(each.shape) for each in self._at(tier)):
+            if is_above and self._fits_at(tier, self.test):
                 return tier
+        return None
+
+    def lowest_partition_tier_that_fits(self) -> int | None:
+        """The tier, up to the virtual root, to which raising the partitions' limits would let the Job fit."""
+        test = self.test
+        if not isinstance(test, JobFit) or not test.lens.partition_limits:
+            return None
+        for tier in (*self.domains.names_by_tier, self.domains.root_tier):
+            if tier > min(test.lens.partition_limits):
+                raised = JobFit(test.demand.with_partitions_up_to(tier), self._budget)
+                if any(self._fits_at(each, raised) for each in self.candidate_tiers):
+                    return tier
         return None
 
     def noun(self, *, may_quote: bool) -> str:
         """What to call a candidate: `rack`, if all of them have that tier name."""
-        tiers = [tier for tier in self.domains.names_by_tier if self.own_limit is not None and tier <= self.own_limit]
+        tiers = [] if self.own_limit is None else self.candidate_tiers
         written = self.spec.network_topology.highest_tier_name if self.spec.network_topology else ""
         if len(tiers) == 1:
             for name, by_tier in self.state.index(Topology).by_tier_name.items():
@@ -143,6 +158,5 @@ class Assessment:
         amounts += len(self.spec.min_resources) + sum(1 + len(pod.overhead) for pod in pods)
         self._budget.spend(_STEPS_PER_AMOUNT * amounts)
 
-    def _at(self, tier: int) -> Iterator[Candidates]:
-        for shape, names in self.domains.shapes_at(tier, self.test.lens, self._budget).items():
-            yield Candidates(tier, names, shape)
+    def _fits_at(self, tier: int, test: FitTest) -> bool:
+        return any(map(test.fits, self.domains.shapes_at(tier, test.lens, self._budget)))

@@ -143,6 +143,8 @@ class Domains(Index):
         vertices = topology.vertices
         pending = [name]
         if name == VIRTUAL_ROOT:
+            if limit >= self.root_tier:
+                return [name]
             pending = [each for each in vertices if not topology.parents.get(each)]
         found, seen = [], set(pending)
         while pending:

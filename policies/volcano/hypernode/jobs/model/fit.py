@@ -114,8 +114,8 @@ class PodGroupFit(FitTest):
 class JobFit(FitTest):
     def __init__(self, demand: JobDemand, budget: Budget) -> None:
         super().__init__(budget)
+        self.demand = demand
         self.tasks = demand.tasks
-        self._minimum = demand.minimum
         # The positions of the tasks that are not free.
         self._placed = [i for i, task in enumerate(self.tasks) if task.requests]
         placed = [self.tasks[i] for i in self._placed]
@@ -136,7 +136,7 @@ class JobFit(FitTest):
             placeable += min(slots, task.replicas)
             if task.requests:
                 yield Room(task.need, slots, task=i)
-        yield Room(self._minimum, placeable)
+        yield Room(self.demand.minimum, placeable)
         if len(self._placed) > 1:
             # Each task was given the Nodes to itself above, but they share them.
             self._budget.spend(_STEPS_PER_CLASS * len(shape.census) * len(self._placed))

@@ -35,6 +35,14 @@ class JobDemand(NamedTuple):
     tasks: list[TaskDemand]
     minimum: int
 
+    def with_partitions_up_to(self, tier: int) -> "JobDemand":
+        """The same demand, with each lower limit of partitions raised to this tier."""
+        tasks = [
+            task if task.partition_limit is None else task._replace(partition_limit=max(task.partition_limit, tier))
+            for task in self.tasks
+        ]
+        return JobDemand(tasks, self.minimum)
+
 
 def job_demand(spec: GangSpec, state: State, filters_nodes: bool) -> JobDemand:
     """Follows the defaults of Volcano's pkg/webhooks/admission/jobs/mutate, and `CheckTaskReady` of the scheduler."""

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from policies.engine import State
 from policies.engine.settings import Config
 from policies.volcano.config_maps import in_force
-from policies.volcano.controllers.settings import VolcanoSettings
 from policies.volcano.hypernode.jobs.model.domains import Domains
 from policies.volcano.hypernode.jobs.tables import SCHEDULERS, SchedulerBehaviour
 from policies.volcano.hypernode.jobs.views import NetworkTopology
 from policies.volcano.hypernode.model.topology import Topology
+from policies.volcano.settings import VolcanoSettings
 
 
 class TierLimit(NamedTuple):

@@ -121,12 +121,18 @@ def _shortage(assessment: Assessment, may_quote: bool) -> str:
 def _advice(assessment: Assessment) -> str:
     try:
         tier = assessment.lowest_tier_that_fits()
+        partition_tier = assessment.lowest_partition_tier_that_fits() if tier is None else None
     except OverBudgetError:
         return "usher explain shows the room in each HyperNode"
-    if tier is None and any(limit.field != OWN_TOPOLOGY for limit in assessment.limits):
-        return "ask for less, or change the size or the tier limit of the partitions"
-    if tier is None:
-        return "a higher tier would not help, so ask for less or add Nodes that it can use"
-    if tier == assessment.domains.root_tier:
+    root = assessment.domains.root_tier
+    if tier == root:
         return "only the cluster as a whole could hold it, so ask for less or set mode: soft"
-    return f"tier {tier} is the lowest that could hold it"
+    if tier is not None:
+        return f"tier {tier} is the lowest that could hold it"
+    if partition_tier == root:
+        return "only the cluster as a whole could hold its partitions, so make them smaller or set their mode: soft"
+    if partition_tier is not None:
+        return f"tier {partition_tier} is the lowest limit for its partitions that could hold it"
+    if any(limit.field != OWN_TOPOLOGY for limit in assessment.limits):
+        return "raising one limit would not help, so ask for less or add Nodes that it can use"
+    return "a higher tier would not help, so ask for less or add Nodes that it can use"

@@ -1,4 +1,4 @@
-"""The section `families.volcano` of the configuration."""
+"""The section `families.volcano` of the configuration. The family `hypernode` reads it too."""
 
 import re
 

@@ -4,12 +4,15 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from policies.kube import golang
-from policies.volcano.controllers.model import release_data
 from policies.volcano.embedded_file import EmbeddedFile
 from policies.volcano.go_yaml import Node, Scalar
 
+BUILT_IN_SOURCES = ("label", "ufm")
 LONGEST_TYPE_NAME = 20
 _SOURCES = "networkTopologyDiscovery"
+
+# The label keys of each topology type, from tier 1 up.
+LabelTypes = dict[str, list[str]]
 
 
 class DiscoverySource(NamedTuple):
@@ -32,16 +35,16 @@ class DiscoveryFile(EmbeddedFile):
         """The entry whose settings apply."""
         return next((source for source in self.sources if source.name == name), None)
 
-    def label_types(self, private_sources: Collection[str]) -> dict[str, list[str]] | None:
-        """The keys of each type that label discovery uses, from tier 1 up, or None if it does not start.
+    def label_types(self, private_sources: Collection[str]) -> LabelTypes | None:
+        """The types that label discovery uses, or None if it does not start.
 
         Sources start in order, and the first that fails keeps the later ones from starting.
         """
         for source in self.sources if self.loads else ():
             if source.name == "label":
-                return usable_types(source)
+                return _usable_types(source)
             lacks_secret = source.name == "ufm" and not (source.secret_name and source.secret_namespace)
-            if lacks_secret or source.name not in (*release_data.DISCOVERY_SOURCES, *private_sources):
+            if lacks_secret or source.name not in (*BUILT_IN_SOURCES, *private_sources):
                 return None
         return None
 
@@ -86,7 +89,7 @@ def topology_types(source: DiscoverySource) -> dict[str, list[str] | None] | Non
     return types
 
 
-def usable_types(source: DiscoverySource) -> dict[str, list[str]]:
+def _usable_types(source: DiscoverySource) -> LabelTypes:
     """The last item of a list is dropped, and the one before it is tier 1. One type that does not decode voids all."""
     written = topology_types(source) or {}
     if None in written.values():
