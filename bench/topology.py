@@ -64,9 +64,11 @@ def _costly_selectors() -> Iterator[tuple[str, list[Document]]]:
     yield "20 slow patterns", patterns(f"(.?){{999}}[0-9].{{6}}(x|{i})$" for i in range(20))
     yield "1,000 patterns without text", patterns(f"[^x]*[0-5].{{{i % 9 + 3}}}[^-{i}]$" for i in range(1000))
     yield "1,000 branching patterns", patterns(f"(g|c)(p|q)(u|v)(-|x).(0|1)(2|3).*{i}" for i in range(1000))
+    yield "4,000 optional repeats", patterns(["u{0,1000}" * 4])
     yield "2,000 NotIn selectors", [labels([term]) for term in terms("NotIn", ([f"r{i:04}"] for i in range(2000)))]
     yield "20,000 terms", [labels(terms("NotIn", ([f"x{i}"] for i in range(20_000))))]
     yield "140,000 values", [labels(terms("In", [[f"r{i:04}" for i in range(140_000)]]))]
+    yield "100,000 labels", [{"labelMatch": {"matchLabels": {f"k{i}": "" for i in range(100_000)}}}]
     yield "2,000 selectors and a fault", [*(labels([term]) for term in terms("NotIn", [["x"]] * 1999)), labels([])]
     yield "45,000 misspelt operators", [labels([{"key": "k", "operator": "in"}] * 45_000)]
     yield "20,000 names", [{"exactMatch": {"name": f"gpu-r{i // 16:04}-n{i % 16:02}"}} for i in range(20_000)]

@@ -50,7 +50,7 @@ class LabelSelector(View):
     @property
     def is_valid(self) -> bool:
         return (
-            all(map(names.is_qualified_name, self.match_labels))
+            names.are_qualified_names(self.match_labels)
             and names.are_label_values(self.match_labels.values())
             and all(requirement.is_valid for requirement in self.match_expressions)
         )

@@ -20,9 +20,17 @@ _SMALL_PROGRAM = 300
 # From this many names, one search over all of them is quicker than one for each.
 WORTH_SCANNING = 48
 
+_WEIGHT_OF_A_CLASS = 500
+_SQUARED_FORKS_PER_CHARACTER = 200
+# Go and RE2 refuse a higher count in braces.
+_MOST_REPEATS = 1000
+
 _escapes = re.compile(r"\\Q.*?(?:\\E|\Z)|\\.", re.DOTALL)
 _clears_multiline = re.compile(r"\(\?[a-zA-Z]*-[a-zA-Z]*m").search
 _wide_classes = re.compile(r"\\[pP]|\\x\{|[^\x00-\x7f]").findall
+# A `[:` does not fork, but RE2 searches the rest of the pattern for its end, which is as slow.
+_forks = re.compile(r"\(\??|[?*+]|\[:").findall
+_ranges = re.compile(r"\{([0-9]{1,4}),([0-9]{1,4})\}").findall
 
 
 class PatternError(ValueError):
@@ -73,8 +81,13 @@ def _has_classes(text: str) -> bool:
 
 
 def weight(text: str) -> int:
-    """The length of a pattern, as what it costs to parse: a Unicode class takes as long as 500 characters."""
-    return len(text) if text.isascii() and "\\" not in text else len(text) + 500 * len(_wide_classes(text))
+    """What a pattern costs to compile, as the length of plain text that takes as long."""
+    classes = 0 if text.isascii() and "\\" not in text else len(_wide_classes(text))
+    # RE2's time grows with the square of the places where a match may end. `a{0,1000}` has a thousand.
+    forks = len(_forks(text))
+    if "," in text:
+        forks += sum(max(0, min(int(most), _MOST_REPEATS) - int(least)) for least, most in _ranges(text))
+    return len(text) + _WEIGHT_OF_A_CLASS * classes + forks**2 // _SQUARED_FORKS_PER_CHARACTER
 
 
 class Pattern:

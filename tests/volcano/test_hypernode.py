@@ -52,6 +52,10 @@ DENIED = {
     ),
     "long pattern": (alone(pattern("n" * 100_001)), "too-many-selectors", "spec.members"),
     "many Unicode classes": (alone(pattern(r"\pL" * 200)), "too-many-selectors", "spec.members"),
+    "many optional repeats": (alone(pattern("n{0,1000}" * 5)), "too-many-selectors", "spec.members"),
+    "many optional letters": (alone(pattern("n?" * 5000)), "too-many-selectors", "spec.members"),
+    "many unclosed class names": (alone(pattern(f"[{'[:' * 5000}n]")), "too-many-selectors", "spec.members"),
+    "repeat count past Go's limit": (alone(pattern("n{0,9999}")), "invalid-pattern", f"{SELECTOR}.regexMatch.pattern"),
     "large program": (alone(*[pattern("n{1000}")] * 300), "too-many-selectors", "spec.members"),
 }
 
@@ -86,6 +90,8 @@ VALID = {
     "overlapping members": alone(named("n3"), pattern("n3"), pattern("[(]|n4"), tierName="rack"),
     "exact name beside a child": alone(child("spine"), named("n3"), tier=3),
     "thousands of alternatives": alone(pattern("|".join(f"^n{i}$" for i in range(3, 3000)))),
+    "the longest optional repeat": alone(pattern("^n3.{0,1000}$")),
+    "thousands of groups": alone(pattern("|".join(f"(?:^n{i}$)" for i in range(3, 3000)))),
     "renumbered tier": hypernode("leaf", named("n1"), tier=0, tierName="rack"),
     "unchanged spine": SPINE,
 }
@@ -154,15 +160,15 @@ def test_a_stored_self_reference_does_not_block_its_own_deletion():
     assert found(ENGINE.validate(request_for(loop, operation="DELETE"), state_with([loop]))) == []
 
 
-@pytest.mark.parametrize(
-    ("username", "is_controller"),
-    [
-        ("system:serviceaccount:volcano-system:volcano-controllers", True),
-        ("system:serviceaccount:batch:batch-hypernode-controller", True),
-        ("system:serviceaccount:volcano-system:volcano-scheduler", False),
-        ("volcano-controllers", False),
-    ],
-)
+WRITERS = {
+    "the controller manager": ("system:serviceaccount:volcano-system:volcano-controllers", True),
+    "the standalone controller": ("system:serviceaccount:batch:batch-hypernode-controller", True),
+    "the scheduler": ("system:serviceaccount:volcano-system:volcano-scheduler", False),
+    "a user of the controller's name": ("volcano-controllers", False),
+}
+
+
+@pytest.mark.parametrize(("username", "is_controller"), WRITERS.values(), ids=WRITERS)
 def test_the_controller_may_write_in_any_order_but_never_a_cycle(username, is_controller):
     def verdict(subject, operation=None):
         request = request_for(subject, operation=operation, user=User(username=username))
@@ -254,6 +260,12 @@ def test_the_count_is_left_alone_on_a_cache_that_is_not_current(kind):
     stale.stale.add(kind)
     incomplete.complete.remove(kind)
     assert status_patch(stale) == status_patch(incomplete) == []
+
+
+def test_no_count_is_stated_above_a_stored_hypernode_that_is_past_a_limit():
+    cluster = [*MACHINES, hypernode("leaf", named("n1"), pattern("n2|" + "x" * 100_000)), SPINE]
+    assert status_patch(state_with(cluster), count=7) == []
+    assert judge(SPINE, cluster).facts == judge(hypernode("spine", child("leaf"), tier=3), cluster).facts == {}
 
 
 def test_explain_shows_the_tree_and_what_each_member_matches():

@@ -15,7 +15,7 @@ from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.model import membership, selectors
 from policies.volcano.hypernode.model.topology import Topology
 from tests.support import ENGINE, engine_with, found, request_for, state_with
-from tests.volcano.objects import child, hypernode, labelled, node, pattern
+from tests.volcano.objects import child, hypernode, labelled, named, node, pattern
 from tests.volcano.test_topology import events, play, reached
 
 SLOW = hypernode("slow", *(pattern(f"(.?){{999}}[0-9].{{4}}(x|{i})$") for i in range(3)))
@@ -105,6 +105,13 @@ def test_a_review_stops_when_its_budget_is_spent(tried):
     state = served(*machines(2000))
     decision = ENGINE.validate(request_for(SLOW, budget=Budget(ADMISSION_STEPS)), state)
     assert (found(decision), decision.facts, len(tried) < 2000) == ([], {}, True)
+
+
+def test_the_rules_try_one_node_of_a_rack_and_those_of_other_racks(tried):
+    state = served(*machines(64), RACK, hypernode("other", named("gpu-r0001-n07")))
+    decision = ENGINE.validate(request_for(hypernode("rack", pattern("^gpu-r0001-")), old=RACK), state, details=())
+    assert found(decision) == [("warn", "hypernode.shared-node", "spec.members[0]")]
+    assert tried == ["gpu-r0001-n00", "gpu-r0001-n07"]
 
 
 @pytest.mark.parametrize("nodes_first", [True, False], ids=["Nodes first", "racks first"])

@@ -47,7 +47,7 @@ def _matches(i: int, placed: Placed, topology: Topology, listed: Lister) -> str:
         if child not in topology.vertices:
             return "not found"
         count = topology.node_count(child)
-        return "not counted yet" if count is None else counted(count, "Node")
+        return "not known" if count is None else counted(count, "Node")
     nodes = placed.selected.get(i)
     if nodes is None:
         return "not worked out: the selectors take too long"

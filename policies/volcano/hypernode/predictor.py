@@ -47,7 +47,7 @@ class ReachedNodes(Predictor):
     def current(self, identity: ObjectId) -> Iterator[Prediction]:
         topology, name = self.state.index(Topology), identity.name
         if identity == hypernode_id(name) and name in topology.vertices:
-            if not any(vertex.members.excess for vertex in topology.subtree([name])):
+            if name not in topology.lineage(topology.unread):
                 yield _prediction(name, targets(topology.nodes_under([name])))
         elif identity == node_id(name):
             for holder, child in topology.lineage(sorted(topology.owners.get(name, ()))).items():

@@ -109,7 +109,7 @@ class Members:
         if self._patterns > MOST_PATTERNS:
             self.excess = f"more than {MOST_PATTERNS:,} patterns"
         elif self._characters > MOST_PATTERN_CHARACTERS:
-            self.excess = f"more than {MOST_PATTERN_CHARACTERS:,} characters of patterns"
+            self.excess = f"patterns that cost more to compile than {MOST_PATTERN_CHARACTERS:,} plain characters"
         elif text:
             self._compile(i, text)
 

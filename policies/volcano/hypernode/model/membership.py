@@ -53,6 +53,8 @@ class Membership:
         self.owners: dict[str, Owners] = {}
         # The HyperNodes that name a Node, whether or not it exists.
         self.naming: dict[str, set[str]] = {}
+        # The HyperNodes that are past a limit, so that some of their selectors are never matched.
+        self.unread: set[str] = set()
         self._selectors = SelectorIndex()
         # The unfinished work of each HyperNode. Each step of it yields what it has cost.
         self._work: dict[str, Iterator[int]] = {}
@@ -87,6 +89,7 @@ class Membership:
         self._selectors.remove(name)
         for node in vertex.members.nodes.values():
             discard(self.naming, node, name)
+        self.unread.discard(name)
         self._change_owners(vertex.nodes, lambda owners: owners - vertex.as_owners)
         return vertex
 
@@ -154,6 +157,8 @@ class Membership:
                 yield self._selectors.add(vertex.name, selector)
                 yield from self._collect(vertex, selector.search(self.nodes))
                 yield selector.steps_per_node
+        if members.excess:
+            self.unread.add(vertex.name)
         yield from self._clear_backlog(vertex)
 
     def _clear_backlog(self, vertex: Vertex) -> Iterator[int]:

@@ -13,7 +13,6 @@ K = TypeVar("K", bound=Hashable)
 # A label that a Node must have. A value of None stands for any.
 _RequiredLabel = tuple[str, str | None]
 
-_DEEPEST_PATH = 16
 _LONGEST_LITERAL = 64
 _STEPS_PER_PLACE = 100
 # One HyperNode is filed under at most this many values of `In` lists, which bounds the time to remove it.
@@ -67,7 +66,7 @@ class SelectorIndex:
             return _STEPS_PER_PLACE * places + STEPS_PER_CHARACTER_ANALYSED * len(selector.pattern.text)
         assert isinstance(selector, ByLabels)
         filed = self._paths_of.setdefault(owner, [])
-        paths = _paths(selector.requirements, _MOST_VALUES_FILED - len(filed))
+        paths = _paths(selector.required, _MOST_VALUES_FILED - len(filed))
         filed += paths
         for path in paths:
             self._labels.add(path, owner, selector)
@@ -177,6 +176,6 @@ def _paths(requirements: list[Requirement], most: int) -> list[list[_RequiredLab
     required = {each.key: each.values for each in requirements if each.operator == "Exists"}
     required |= {each.key: each.values for each in requirements if each.operator == "In"}
     fork = next((key for key, values in required.items() if 1 < len(values) <= most), None)
-    keys = sorted(key for key in required if key != fork)[:_DEEPEST_PATH]
+    keys = sorted(key for key in required if key != fork)
     path = [(key, required[key][0] if len(required[key]) == 1 else None) for key in keys]
     return [path] if fork is None else [[*path, (fork, value)] for value in set(required[fork])]

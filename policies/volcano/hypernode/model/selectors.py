@@ -5,8 +5,9 @@ its budget runs out, and the cache can go on later. Nodes may change between two
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
+from policies.engine import lazy
 from policies.kube.labels import LabelSelector, Requirement, meets
 from policies.kube.regex import WORTH_SCANNING, Pattern
 from policies.kube.regex_literals import plain_prefix, required_literals
@@ -24,6 +25,7 @@ _FEW_NAMES = 64
 _SHORT_NAME = 16
 _MOST_LITERALS_USED = 3
 _MOST_KEYS_INDEXED = 4
+_MOST_REQUIRED_LABELS = 16
 
 _STEPS_PER_CALL_TO_RE2 = 45
 _STEPS_PER_BLOCK_SEARCHED = 200
@@ -42,10 +44,11 @@ class NodeSelector:
 
     def search(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
         """All the Nodes that it takes. One may come twice."""
-        for steps, candidates in self._candidates(nodes):
+        for steps, candidates in self.candidates(nodes):
             if steps:
                 yield steps, ()
-            yield from self.sift(candidates, nodes)
+            if candidates:
+                yield from self.sift(candidates, nodes)
 
     def sift(self, names: Sequence[str], nodes: NodeIndex) -> Iterator[NodeBatch]:
         """Those of the named Nodes that it takes."""
@@ -53,7 +56,7 @@ class NodeSelector:
         for start in range(0, len(names), size):
             yield self._taken([name for name in names[start : start + size] if name in nodes.labels], nodes)
 
-    def _candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
+    def candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
         """Names among which are all that it takes."""
         raise NotImplementedError
 
@@ -73,7 +76,7 @@ class ByName(NodeSelector):
     def takes(self, name: str, labels: Labels) -> bool:
         return self.pattern.matches(name)
 
-    def _candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
+    def candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
         text = self.pattern.text
         if nodes.names.with_capitals:
             yield 0, list(nodes.names.with_capitals)
@@ -106,26 +109,36 @@ def _containing(literals: list[str], nodes: NodeIndex) -> Iterator[NodeBatch]:
     prefix = next((literal.strip("^$") for literal in literals if literal.startswith("^")), "")
     others = [literal for literal in literals if not literal.startswith("^")][:_MOST_LITERALS_USED]
     for block in nodes.names.blocks(prefix):
-        names = block.containing_rarest(others) if others else block.starting_with(prefix)
-        yield (
-            _STEPS_PER_BLOCK_SEARCHED * (1 + len(others)) + (_STEPS_PER_NAME_FOUND * len(names) if others else 0),
-            names,
-        )
+        if others:
+            names = block.containing_rarest(others)
+            yield _STEPS_PER_BLOCK_SEARCHED * (1 + len(others)) + _STEPS_PER_NAME_FOUND * len(names), names
+        else:
+            yield _STEPS_PER_BLOCK_SEARCHED, block.starting_with(prefix)
 
 
 class ByLabels(NodeSelector):
     def __init__(self, selector: LabelSelector) -> None:
-        self.requirements = selector.requirements
-        self._terms = [(each.key, each.operator, _for_lookup(each.values)) for each in self.requirements]
-        self.steps_per_node = _STEPS_PER_REQUIREMENT * (2 + len(self._terms))
+        self._selector = selector
+        terms = len(selector.match_labels) + len(selector.match_expressions)
+        self.steps_per_node = _STEPS_PER_REQUIREMENT * (2 + terms)
+        # The first of the requirements that ask for a label. The indexes narrow their search by these.
+        labels = islice(selector.match_labels.items(), _MOST_REQUIRED_LABELS)
+        self.required = [Requirement(key, "In", (value,)) for key, value in labels]
+        self.required += [each for each in selector.match_expressions if each.operator in ("In", "Exists")]
+        del self.required[_MOST_REQUIRED_LABELS:]
+
+    @lazy
+    def _expressions(self) -> list[tuple[str, str, Collection[str]]]:
+        return [(each.key, each.operator, _for_lookup(each.values)) for each in self._selector.match_expressions]
 
     def takes(self, name: str, labels: Labels) -> bool:
-        return all(meets(labels, key, operator, values) for key, operator, values in self._terms)
+        if not self._selector.match_labels.items() <= labels.items():
+            return False
+        return all(meets(labels, key, operator, values) for key, operator, values in self._expressions)
 
-    def _candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
+    def candidates(self, nodes: NodeIndex) -> Iterator[NodeBatch]:
         """The Nodes that meet the narrowest of the requirements that ask for a label."""
-        positive = [each for each in self.requirements if each.operator in ("In", "Exists")]
-        del positive[_MOST_KEYS_INDEXED:]
+        positive = self.required[:_MOST_KEYS_INDEXED]
         for requirement in positive:
             if nodes.must_index(requirement.key):
                 nodes.by_value(requirement.key)
@@ -139,11 +152,15 @@ class ByLabels(NodeSelector):
 
     def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
         labels, steps = nodes.labels, _STEPS_PER_NAME_FOUND * len(names)
-        for key, operator, values in self._terms:
-            steps += _STEPS_PER_REQUIREMENT * (2 + len(names))
-            names = [name for name in names if meets(labels[name], key, operator, values)]
+        wanted = self._selector.match_labels.items()
+        if wanted:
+            steps += _STEPS_PER_REQUIREMENT * len(wanted) * len(names)
+            names = [name for name in names if wanted <= labels[name].items()]
+        for key, operator, values in self._expressions:
             if not names:
                 break
+            steps += _STEPS_PER_REQUIREMENT * (2 + len(names))
+            names = [name for name in names if meets(labels[name], key, operator, values)]
         return steps, names
 
 

@@ -23,6 +23,7 @@ class Topology(Index):
         self.owners = self._membership.owners
         self.naming = self._membership.naming
         self.pending = self._membership.pending
+        self.unread = self._membership.unread
         # The HyperNodes that name a child, whether or not it exists.
         self.parents: dict[str, set[str]] = {}
         self.by_tier_name: dict[str, dict[int | None, set[str]]] = {}
@@ -41,8 +42,8 @@ class Topology(Index):
         return self._membership.catch_up()
 
     def node_count(self, name: str) -> int | None:
-        """The distinct existing Nodes that a stored HyperNode reaches, or None if they are not all known yet."""
-        if self.pending and name in self.lineage(self.pending):
+        """The distinct existing Nodes that a stored HyperNode reaches, or None if they are not all known."""
+        if (self.pending or self.unread) and name in self.lineage([*self.pending, *self.unread]):
             return None
         if name not in self._counts and name in self.vertices:
             self._counts[name] = len(self.nodes_under([name]))

@@ -124,7 +124,7 @@ class TreeVersion:
         self._budget.spend(sum(map(steps_to_read, spec.members)))
         placed = Placed(name, spec, self._topology, self._budget)
         _require_all_read(name, placed.members)
-        if not placed.is_resolved:
+        if len(placed.selected) < placed.node_members:
             raise OverBudgetError
         return set[str]().union(*placed.selected.values())
 

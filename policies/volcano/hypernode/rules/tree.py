@@ -122,38 +122,42 @@ def no_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
     if not review.knows_nodes:
         yield Unchecked("Nodes are not watched until the cluster serves HyperNodes")
         return
-    for i, nodes in review.placed.selected.items():
-        if not nodes:
+    for i, survey in review.placed.surveys.items():
+        if not survey.selects_any:
             name = review.members.nodes.get(i)
             selector = review.spec.members[i].selector
             fault = f"there is no Node {quoted(name)}" if name else f"no Node matches {quoted(selector)}"
             is_child = name != review.name and name in review.topology.vertices
             remedy = "for the HyperNode of that name, write type: HyperNode" if is_child else "check the spelling"
             yield Problem(f"spec.members[{i}]", f"{fault}, so this member adds nothing today; {remedy}")
-    if not review.placed.is_resolved:
+    if len(review.placed.surveys) < review.placed.node_members:
         yield _TOO_SLOW
 
 
 @RULES.warn("hypernode.shared-node")
 def shared_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
     """Another HyperNode selects the same Node directly, so the scheduler places it in either."""
-    topology, alone = review.topology, frozenset([review.name])
-    owners = topology.owners
-    for i, nodes in review.placed.selected.items():
-        # A Node that does not exist yet is shared all the same if another HyperNode names it.
-        absent = None if nodes else review.members.nodes.get(i)
-        groups = [topology.naming.get(absent)] if absent else set(map(owners.get, nodes))
-        others = {owner for group in groups if group for owner in group if owner != review.name}
+    topology, surveys = review.topology, review.placed.surveys
+    for i, survey in surveys.items():
+        if survey.shared:
+            shared = survey.shared
+            others = set[str]().union(*{topology.owners[node] for node in shared})
+        elif not survey.selects_any and i in review.members.nodes:
+            # A Node that does not exist yet is shared all the same if another HyperNode names it.
+            shared = [review.members.nodes[i]]
+            others = set(topology.naming.get(review.members.nodes[i], ()))
+        else:
+            continue
+        others.discard(review.name)
         if others:
-            shared = [absent] if absent else [node for node in nodes if owners.get(node, alone) != alone]
             message = (
                 f"this member shares {counted(len(shared), 'Node')} ({listed(sorted(shared), 3)}) "
                 f"with {listed(sorted(others), 3)}, so the scheduler picks either; keep each Node in one leaf"
             )
             yield Problem(f"spec.members[{i}]", message)
-    if not review.placed.is_resolved:
+    if len(surveys) < review.placed.node_members:
         yield _TOO_SLOW
-    elif review.placed.selected and any(name != review.name for name in topology.pending):
+    elif surveys and topology.pending and any(name != review.name for name in topology.pending):
         yield Unchecked("the selectors of other HyperNodes are still being matched")
 
 
