@@ -194,5 +194,7 @@ def test_the_server_never_watches_configmaps_or_secrets(template):
 def test_namespaces_are_watched_only_for_a_policy_that_reads_them(template):
     reading = POLICIES["mine"].replace("object.metadata.name != 'y'", "has(namespaceObject.metadata.labels)")
     parameters = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "limits"}, "spec": "not a policy's"}
-    assert "namespaces" not in watched(template({"policies": POLICIES | {"parameters": parameters}}))
-    assert "namespaces" in watched(template({"policies": {"mine": reading}}))
+    # That family watches Namespaces for its own rules.
+    values = off("fleet")
+    assert "namespaces" not in watched(template(values | {"policies": POLICIES | {"parameters": parameters}}))
+    assert "namespaces" in watched(template(values | {"policies": {"mine": reading}}))
