@@ -46,6 +46,11 @@ TRUE = {
     "unwrapOpt": "[optional.of(1), optional.none()].unwrapOpt() == [1] && optional.unwrap([optional.of(2)]) == [2]",
     "first and last": "[1, 2].first().value() == 1 && [1, 2].last().value() == 2",
     "index of bytes": "[b'a', b'b'].indexOf(b'b') == 1",
+    "presence in a nested null": "[{'a': null}].all(v, !has(dyn(v).a) || [dyn(v).a].all(w, !has(w.b)))",
+    "presence in a string": "!has(object.kind.a) && has(object.metadata.name)",
+    "presence in an optional": "[object.?metadata].all(v, has(v.name) && !has(v.other))",
+    "exists_one with two names": "[5, 6].exists_one(i, v, i == 0 && v == 5)",
+    "optMap after a loop that ends early": "[5, 6].exists(v, v == 5) && optional.of(2).optMap(v, v == 2).value()",
     "presence in null": "!has(oldObject.data) && oldObject.?data.?a.orValue('none') == 'none'",
 }
 

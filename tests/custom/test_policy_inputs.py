@@ -152,10 +152,12 @@ def pod(**container):
 MANIFESTS = {
     "a placeholder": ("c.image.startsWith('ours/')", pod(image="${REGISTRY}/app"), "unchecked"),
     "a placeholder elsewhere": ("c.name == 'other'", pod(image="${REGISTRY}/app"), "deny"),
-    "a default": ("c.imagePullPolicy == 'Always'", pod(), "unchecked"),
+    "a default": ("c.imagePullPolicy == 'Always'", pod(), "allow"),
+    "a default that fails": ("c.imagePullPolicy == 'Always'", pod(image="app:1"), "deny"),
+    "a field that admission fills in": ("object.spec.serviceAccountName != ''", pod(), "unchecked"),
     "a field of the server's": ("object.metadata.uid != ''", pod(), "unchecked"),
     "a field without a default": ("c.workingDir == '/'", pod(), "deny"),
-    "a null field": ("!has(c.resources) || has(c.resources.limits)", pod(resources=None), "allow"),
+    "a null field": ("!has(c.securityContext)", pod(securityContext=None), "allow"),
     "a whole quantity": (
         "quantity(c.resources.limits.cpu).isInteger()",
         pod(resources={"limits": {"cpu": 2}}),
@@ -188,3 +190,25 @@ def test_a_snapshot_that_was_taken_without_the_policy_may_lack_a_namespaces_fiel
     assert outcome(engine.validate(request, state)) == "unchecked"
     state.complete.add(NAMESPACE)
     assert outcome(engine.validate(request, state)) == "deny"
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [pytest.param(None, "deny", id="new"), pytest.param({"replicas": 5}, "allow", id="scaled by another")],
+)
+def test_replicas_that_a_manifest_omits(stored, expected):
+    engine = policy_engine(policy("object.spec.replicas >= 2", rules=[rule("statefulsets", group="apps")]))
+    document = pod() | {"apiVersion": "apps/v1", "kind": "StatefulSet", "spec": {}}
+    assert outcome(judge(document, old=stored and document | {"spec": stored}, engine=engine)) == expected
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        pytest.param("text", id="a spec of text"),
+        pytest.param({"containers": {"a": 1}}, id="containers as a mapping"),
+        pytest.param({"containers": [None, {"image": 1, "ports": [1], "resources": {"limits": [1]}}]}, id="odd items"),
+    ],
+)
+def test_a_malformed_manifest_is_still_judged(spec):
+    assert judge(pod() | {"spec": spec}, engine=policy_engine(policy("object.kind == ''", rules=ANY))).denied

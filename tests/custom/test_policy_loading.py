@@ -37,7 +37,7 @@ REFUSED = {
     "an unclosed macro": (policy("{}.transformMap(k, v, v"), FIRST, "Syntax error"),
     "a macro without its body": (policy("{}.transformMap(k, v) == {}"), FIRST, "undeclared"),
     "params without a kind": (policy("params.most > 1"), FIRST, "paramKind"),
-    "authorizer": (policy("authorizer.group('').allowed()"), FIRST, "authorizer is not supported"),
+    "misspelt method of authorizer": (policy("authorizer.grup('').allowed()"), FIRST, "grup"),
     "misspelt field of request": (policy("request.userinfo != null"), FIRST, "userInfo"),
     "all facts at once": (policy("size(facts) > 0"), FIRST, "as a whole"),
     "misspelt fact": (policy("facts.nodecount > 0"), FIRST, 'did you mean "nodeCount"'),

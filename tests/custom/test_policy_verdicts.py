@@ -108,7 +108,14 @@ def test_policies_cannot_block_their_own_repair():
 
 @pytest.mark.parametrize(
     ("kind", "plural"),
-    [("Widget", "widgets"), ("Class", "classes"), ("Policy", "policies"), ("Gateway", "gateways")],
+    [
+        ("Widget", "widgets"),
+        ("Class", "classes"),
+        ("Policy", "policies"),
+        ("Gateway", "gateways"),
+        ("Sandbox", "sandboxes"),
+        ("Redis", "redis"),
+    ],
 )
 def test_the_plural_of_an_undeclared_kind_is_guessed(kind, plural):
     engine = policy_engine(policy("false", rules=[rule(plural, group="example.com")]))
@@ -241,22 +248,48 @@ def test_exceptions_apply(fields, verdict, origin):
     assert (decision.verdict, decision.would_deny) == (verdict, ("policy.test",) if verdict == "warn" else ())
 
 
-A, B, C = (f"object.data.{key} == 'ok'" for key in "abc")
-BROKEN = config_map(a="no", b="no", c="ok")
-REPAIRS = {
-    "one of two validations": ([policy(A, B)], config_map(a="ok", b="no"), "warn"),
-    "one of two policies": ([policy(A), policy(B, name="other")], config_map(a="ok", b="no"), "warn"),
-    "nothing is mended": ([policy(A, B)], config_map(a="no", b="other"), "deny"),
-    "one fault for another": ([policy(A, C)], config_map(a="ok", c="no"), "deny"),
-    "the writer is refused": ([policy(A, BY_ADMIN)], config_map(a="ok"), "deny"),
-    "the change is refused": ([policy(A, "object.data.c != oldObject.data.c")], config_map(a="ok", c="ok"), "deny"),
-    "every write is refused": ([policy(A, "false")], config_map(a="ok"), "deny"),
+def test_a_limit_of_ours_denies_only_at_admission():
+    engine = policy_engine(policy("object.n.all(a, object.n.exists_one(b, a == b))"), clock=lambda: 0)
+    document = config_map() | {"n": list(range(120))}
+    assert outcome(decide(engine, document)) == "deny"
+    assert outcome(decide(engine, document, origin="check")) == "unchecked"
+
+
+OWNED, NO_ROOT = "has(object.data.owner)", "object.data.all(key, object.data[key] != 'root')"
+
+
+@pytest.mark.parametrize(
+    "documents",
+    [
+        pytest.param([policy(OWNED, NO_ROOT)], id="one policy"),
+        pytest.param([policy(OWNED), policy(NO_ROOT, name="other")], id="two policies"),
+    ],
+)
+def test_a_repair_cannot_hide_a_new_violation(documents):
+    assert decide(
+        policy_engine(*documents), config_map(owner="me", a="root", b="root"), old=config_map(a="root")
+    ).denied
+
+
+MAY = "authorizer.group('').resource('pods').namespace('a').name('b').check('get').allowed()"
+UNLESS_EXEMPT = named(exempt="!authorizer.requestResource.subresource('a').check('skip').allowed()")
+# The outcomes at admission and in `check`.
+AUTHORIZER = {
+    "not needed": (policy(f"{MAY} || object.kind == 'ConfigMap'"), "allow", "allow"),
+    "no answer would help": (policy(f"{MAY} && object.kind == 'Pod'"), "deny", "deny"),
+    "needed": (policy(f"object.kind == 'Pod' || {MAY}"), "warn", "unchecked"),
+    "needed by a variable": (policy("variables.may", variables=named(may=MAY)), "warn", "unchecked"),
+    "beside a validation that fails": (policy(MAY, "false"), "deny", "deny"),
+    "an exemption that is not needed": (policy("true", matchConditions=UNLESS_EXEMPT), "allow", "allow"),
+    "an exemption that is needed": (policy("false", matchConditions=UNLESS_EXEMPT), "warn", "unchecked"),
 }
 
 
-@pytest.mark.parametrize(("documents", "new", "verdict"), REPAIRS.values(), ids=REPAIRS)
-def test_mending_one_of_two_faults_is_not_denied(documents, new, verdict):
-    assert decide(policy_engine(*documents), new, old=BROKEN).verdict == verdict
+@pytest.mark.parametrize(("document", "at_admission", "in_check"), AUTHORIZER.values(), ids=AUTHORIZER)
+def test_what_depends_on_the_authorizer_never_denies(document, at_admission, in_check):
+    engine = policy_engine(document)
+    assert outcome(decide(engine, config_map())) == at_admission
+    assert outcome(decide(engine, config_map(), origin="check")) == in_check
 
 
 FAILING_ON_A_VALUE = {

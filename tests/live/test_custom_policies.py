@@ -5,10 +5,12 @@ from contextlib import contextmanager
 
 import pytest
 
+from policies.custom.admission.manifests import as_admitted
 from sandbox import STAND_IN_CRDS
 from sandbox.processes import wait_for
 from sandbox.replica import Replica, admission_review, usher
 from tests.custom.function_cases import SWEEPS, sweep_results, sweep_validation
+from tests.custom.manifest_cases import MANIFESTS
 from tests.custom.policy_cases import (
     API_VERSION,
     CASES,
@@ -105,6 +107,26 @@ def test_same_results_as_the_api_server(bare_plane, enforced, title):
     reply = bare_plane.request("POST", f"{CONFIG_MAPS}?dryRun=All", labelled(config_map(), enforced[f"sweep {title}"]))
     [finding] = decide(policy_engine(policy(sweep_validation(title))), config_map()).findings
     assert sweep_results(title, finding.message) == sweep_results(title, reply.json["message"])
+
+
+@pytest.mark.parametrize("title", MANIFESTS)
+def test_a_manifest_gets_the_defaults_of_the_api_server(bare_plane, title):
+    collection, manifest = MANIFESTS[title]
+    bare_plane.request("POST", "/api/v1/namespaces/default/serviceaccounts", {"metadata": {"name": "default"}})
+    reply = bare_plane.request("POST", f"{collection}?dryRun=All", manifest)
+    assert reply.ok, reply
+    ours = as_admitted(manifest, manifest["apiVersion"].rpartition("/")[0])
+    assert part_of(reply.json, like=ours, manifest=manifest) == ours
+
+
+def part_of(value, like, manifest):
+    """Leave out the fields that only the API server fills in."""
+    if isinstance(value, list):
+        return [part_of(*items) for items in zip(value, like, manifest, strict=True)]
+    if not isinstance(value, dict):
+        return value
+    written = manifest or {}
+    return {key: part_of(value[key], like.get(key, {}), written.get(key)) for key in value if key in like | written}
 
 
 def test_a_policy_brings_its_kind_to_the_webhook(bare_plane, tmp_path):

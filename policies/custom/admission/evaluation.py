@@ -12,11 +12,12 @@ import msgspec
 from policies.custom.admission.bindings import BindingError, Run
 from policies.custom.admission.expressions import Check, Expression
 from policies.custom.admission.facts import worth_reading
-from policies.custom.admission.inputs import is_filled_in_later, manifest_value, request_value
+from policies.custom.admission.inputs import request_value
+from policies.custom.admission.manifests import as_admitted, is_filled_in_later
 from policies.custom.admission.matching import Attributes
 from policies.custom.admission.namespaces import Namespace, NamespaceUnknown, find_namespace, namespace_ref
 from policies.custom.admission.parameters import Parameter
-from policies.custom.cel.errors import EvaluationError, MissingKeyError, UnsupportedError
+from policies.custom.cel.errors import EvaluationError, LimitError, MissingKeyError, UnsupportedError
 from policies.custom.cel.runtime import Scope
 from policies.custom.cel.source import Read
 from policies.custom.unknowns import PARTIAL_OBJECT, is_partial, placeholder_read_by
@@ -36,6 +37,7 @@ _ADMISSION_ONLY = frozenset(Read("request", field) for field in ("userInfo", "op
 _ABOUT_THE_WRITE = _ADMISSION_ONLY | {Read("request", "operation"), Read("request", "dryRun")}
 _LONGEST_ANNOTATION = 10 * 1024
 _NO_CHECK = ""
+_NEEDS_AUTHORIZER = Unchecked("the verdict depends on authorizer, which only the API server can ask")
 
 
 class Evaluation:
@@ -66,16 +68,20 @@ class Evaluation:
         conditions = [(check, self._value_of(check)) for check in self._compiled.conditions]
         if any(result is False for _, result in conditions):
             return
-        undecided = [(check, result) for check, result in conditions if result is not True]
+        # Where only the authorizer could exempt a request, one that passes the validations needs no exemption.
+        may_be_exempt = any(result is _NEEDS_AUTHORIZER for _, result in conditions)
+        undecided = [pair for pair in conditions if pair[1] is not True and pair[1] is not _NEEDS_AUTHORIZER]
         if undecided:
             # A condition that is unknown may be false, and then an error in another would not count.
             check, result = min(undecided, key=lambda pair: not isinstance(pair[1], Unchecked))
-            yield check.label, self._outcome(check, result)
+            yield check.label, self._outcome(check, _NEEDS_AUTHORIZER if may_be_exempt else result)
             return
         for check in self._compiled.validations:
             result = self._value_of(check)
             if result is not True:
-                yield check.label, self._outcome(check, result)
+                yield check.label, self._outcome(check, _NEEDS_AUTHORIZER if may_be_exempt else result)
+        if may_be_exempt:
+            return
         for key, check in self._compiled.annotations.items():
             result = self._value_of(check)
             if isinstance(result, EvaluationError):
@@ -92,6 +98,12 @@ class Evaluation:
         except UnsupportedError as error:
             return Unchecked(f"{check.label} could not be evaluated: {error}")
         except EvaluationError as error:
+            # Every call on `authorizer` fails, and CEL ignores that where the rest of the expression decides.
+            if check.expression.uses("authorizer"):
+                return _NEEDS_AUTHORIZER
+            # At admission a limit is a failure, or padding an object would get it past any policy.
+            if isinstance(error, LimitError) and self._review.request.origin != "admission":
+                return Unchecked(f"{check.label} could not be evaluated: {error}")
             if isinstance(error, MissingKeyError) and is_filled_in_later(error.key, self._review.request):
                 return Unchecked(f"it reads {error.key}, which the manifest leaves for the API server to fill in")
             return error
@@ -144,8 +156,9 @@ class Evaluation:
             "object": objects.new if uses("object") else None,
             "oldObject": old,
             "request": request_value(attributes) if uses("request") else None,
-            "params": manifest_value(parameter.stored.document, parameter.id.group) if parameter else None,
+            "params": fit_for_cel(as_admitted(parameter.stored.document, parameter.id.group)) if parameter else None,
             "namespaceObject": fit_for_cel(namespace.as_stored()) if isinstance(namespace, Namespace) else None,
+            "authorizer": None,
         }
 
     def _scope_for(self, expression: Expression) -> Scope:
@@ -164,6 +177,10 @@ class Evaluation:
 
     def _outcome(self, check: Check, result: object) -> Outcome:
         """For a result that is not a pass."""
+        if result is _NEEDS_AUTHORIZER and self._review.request.origin == "admission":
+            # Nothing else would tell anyone that the policy lets this write through.
+            message = f"not enforced, because only the API server can ask authorizer: {check.message or check.label}"
+            return Problem("", message, check.label, warn_only=True)
         if isinstance(result, Unchecked):
             return result
         deciding = [check.expression, *(condition.expression for condition in self._compiled.conditions)]
@@ -177,6 +194,8 @@ class Evaluation:
             return Unchecked(reason)
         if isinstance(result, MissingKeyError):
             reason += "; set that field, or guard it with has() in the policy"
+        elif isinstance(result, LimitError):
+            reason += "; that is usher's limit, so shorten the lists that it reads, or give the object an exception"
         return self._problem(check, reason, deciding)
 
     def _assumption_in(self, expression: Expression) -> Unchecked | None:
@@ -216,17 +235,18 @@ class Evaluation:
             message += " (not refused: usher's view of the cluster is out of date)"
         fault = (check.expression.program.text, self._parameter and self._parameter.id)
         value = (fault, self._facts(check.expression.facts))
-        return Problem("", message, value, self._rests_on(deciding), self._only_warns or stale, self._ratcheting(check))
+        ratchets = self._ratcheting(check.expression)
+        return Problem("", message, value, self._rests_on(deciding), self._only_warns or stale, ratchets)
 
-    def _ratcheting(self, check: Check) -> Ratcheting:
-        """The API server forgives nothing. usher allows a repair in steps, and facts change with the cluster."""
-        expression = check.expression
+    def _ratcheting(self, expression: Expression) -> Ratcheting:
+        """The API server forgives nothing. Facts change with the cluster, so a policy that reads them is milder."""
         judges_the_write = expression.uses("oldObject") or expression.uses("effects")
         if judges_the_write or not expression.reads.isdisjoint(_ABOUT_THE_WRITE):
             return "never"
         if self._compiled.uses("facts") and self._review.changes_only_metadata:
             return "always"
-        return "in-a-repair" if expression.uses("object") or expression.uses("facts") else "never"
+        # An expression over the object fails alike for one violation and for two, so a repair could hide a new one.
+        return "in-a-repair" if expression.uses("facts") and not expression.uses("object") else "never"
 
     def _rests_on(self, deciding: list[Expression]) -> tuple[Ref, ...]:
         review, refs = self._review, []

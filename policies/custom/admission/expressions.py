@@ -14,7 +14,7 @@ from policies.custom.faults import DefinitionFault
 from policies.engine.text import did_you_mean, quoted
 from policies.kube import names
 
-VARIABLES = ("object", "oldObject", "request", "params", "namespaceObject", "facts", "effects")
+VARIABLES = ("object", "oldObject", "request", "params", "namespaceObject", "authorizer", "facts", "effects")
 
 _REQUEST_FIELDS = (
     *("kind", "resource", "subResource", "requestKind", "requestResource", "requestSubResource"),
@@ -147,10 +147,6 @@ class CompiledPolicy:
 
     def _check_read(self, read: Read) -> None:
         variable, field = read
-        if variable == "authorizer":
-            raise CompileError(
-                "authorizer is not supported: usher cannot ask what a user may do; test request.userInfo"
-            )
         if variable == "params" and not self._has_params:
             raise CompileError("params needs spec.paramKind")
         if variable in ("facts", "variables") and not field:

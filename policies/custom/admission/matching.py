@@ -116,14 +116,14 @@ def _match_rules(resources: MatchResources, attributes: Attributes, scope: str) 
 
 def _covers(rule: ResourceRule, attributes: Attributes, scope: str) -> bool:
     """Whether the rule names this request, in some version."""
-    request = attributes.request
+    request, target = attributes.request, attributes.target
     return (
         _has(rule.api_groups, request.group)
         and _has(rule.operations, attributes.operation)
         and rule.scope in ("*", scope)
         and (not rule.resource_names or request.name in rule.resource_names)
         and any(
-            main in ("*", attributes.target.resource) and sub in ("*", request.subresource)
+            main in ("*", target.resource, *target.other_plurals) and sub in ("*", request.subresource)
             for main, _, sub in (resource.partition("/") for resource in rule.resources)
         )
     )

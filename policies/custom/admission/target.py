@@ -12,6 +12,8 @@ class RequestTarget(NamedTuple):
     namespace: str | None
     # The object is going to have a namespace, but neither its manifest nor the user says which.
     is_assumed: bool = False
+    # Where `resource` is a guess, the other plurals that the kind's CRD may have chosen.
+    other_plurals: tuple[str, ...] = ()
 
 
 def is_built_in_and_namespaced(group: str, kind: str) -> bool:
@@ -27,14 +29,17 @@ def target_of(request: Request) -> RequestTarget:
     if is_built_in_and_namespaced(request.group, request.kind):
         namespace = request.namespace or request.given_namespace
         return RequestTarget(plural, namespace or "default", is_assumed=not namespace)
-    return RequestTarget(plural, "" if is_built_in(request.group) else request.namespace or None)
+    if is_built_in(request.group):
+        return RequestTarget(plural, "")
+    name = request.kind.lower()
+    return RequestTarget(plural, request.namespace or None, other_plurals=(name, f"{name}s", f"{name}es"))
 
 
 def _plural(kind: str) -> str:
-    """kubectl's guess, except that a Gateway makes gateways."""
+    """The plural by the rules of English."""
     name = kind.lower()
     if name.endswith("endpoints"):
         return name
     if name.endswith("y") and not name.endswith(("ay", "ey", "oy", "uy")):
         return f"{name[:-1]}ies"
-    return f"{name}es" if name.endswith("s") else f"{name}s"
+    return f"{name}es" if name.endswith(("s", "x", "ch", "sh")) else f"{name}s"

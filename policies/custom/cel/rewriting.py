@@ -12,6 +12,8 @@ VALIDATE = "usher_validate"
 
 # The variables of a policy that can be null.
 _NULLABLE = ("object", "oldObject", "params", "namespaceObject")
+# The macros that bind a name to one value.
+_BINDING_MACROS = ("bind", "optMap", "optFlatMap", "sortBy")
 _PRESENT_VALUES = ".filter(usher_item, usher_item.hasValue()).map(usher_item, usher_item.value())"
 
 
@@ -28,6 +30,9 @@ def rewritten(tokens: Tokens, *, metered: bool) -> str:
     for i in range(len(texts)):
         if tokens.is_method_call(i):
             _rewrite_call(tokens, i, texts)
+    for i in range(len(texts)):
+        if tokens.spell(i, "has", "(") and tokens[i - 1] != ".":
+            _rewrite_has(tokens, i, texts)
     if metered:
         for i, text in enumerate(tokens.texts):
             names = tokens.declared_by(i)
@@ -38,6 +43,10 @@ def rewritten(tokens: Tokens, *, metered: bool) -> str:
     for (start, end), text in zip(tokens.spans, texts, strict=True):
         pieces += [tokens.expression[position:start], text]
         position = end
+    if metered and any(name in tokens.texts for name in _BINDING_MACROS):
+        # After a loop that ends early, the CEL package gives the next bound name that loop's last item. Within the
+        # value of a binding it does not, so the whole expression becomes one.
+        return f"cel.bind(usher_result, {''.join(pieces)}, usher_result)"
     return "".join(pieces)
 
 
@@ -51,9 +60,21 @@ def _rewrite_name(tokens: Tokens, i: int, texts: list[str]) -> None:
             texts[i] = f"{{'{field}': {bound_name(field)}}}"
         else:
             texts[i : last + 1] = [bound_name(field), *[""] * (last - i)]
-    elif name in _NULLABLE and field and tests_presence:
+    elif name in _NULLABLE and field and tokens[i + 2] == "?":
         # In Kubernetes null has no fields. In the CEL package it is an error to ask.
         texts[i] = f"({name} == null ? dyn({{}}) : {name})"
+
+
+def _rewrite_has(tokens: Tokens, i: int, texts: list[str]) -> None:
+    """In Kubernetes, null and scalars have no fields. In the CEL package it is an error to ask."""
+    closers = tokens.separators(i + 1)
+    if len(closers) != 1 or tokens[closers[0] - 2] != ".":
+        return
+    parent = slice(i + 2, closers[0] - 2)
+    # The parent is read twice, which is cheap only for a plain path.
+    if all(text.isidentifier() or text == "." for text in tokens.texts[parent]):
+        texts[i] = f"(type(dyn({' '.join(texts[parent])})) in [map, type(optional.none())] && has"
+        texts[closers[0]] += ")"
 
 
 def _rewrite_call(tokens: Tokens, i: int, texts: list[str]) -> None:
@@ -64,6 +85,8 @@ def _rewrite_call(tokens: Tokens, i: int, texts: list[str]) -> None:
     if name == "distinct":
         # The package's own is quadratic on a list of objects, and nothing could interrupt it.
         texts[i] = DISTINCT
+    elif name == "exists_one" and len(names) == 2:
+        texts[i] = "existsOne"
     elif name in ("transformMap", "transformMapEntry") and len(names) == 2:
         # The package parses these and cannot run them. They become a list of small maps, which is then merged.
         texts[i] = "transformList"

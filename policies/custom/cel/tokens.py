@@ -13,8 +13,9 @@ _scan = re.compile(
 
 # The macros that loop, each with the most names that it declares.
 LOOPS = {
-    **dict.fromkeys(("all", "exists", "existsOne", "transformList", "transformMap", "transformMapEntry"), 2),
-    **dict.fromkeys(("exists_one", "filter", "map", "sortBy"), 1),
+    **dict.fromkeys(("all", "exists", "existsOne", "exists_one"), 2),
+    **dict.fromkeys(("transformList", "transformMap", "transformMapEntry"), 2),
+    **dict.fromkeys(("filter", "map", "sortBy"), 1),
 }
 _DECLARING_MACROS = LOOPS | {"bind": 1, "optMap": 1, "optFlatMap": 1}
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")

@@ -2,10 +2,20 @@
 
 from cel_expr_python import cel
 
-from policies.custom.cel.libraries import formats, lists, network, ordering, quantities, regexes, semver, urls
+from policies.custom.cel.libraries import (
+    authorization,
+    formats,
+    lists,
+    network,
+    ordering,
+    quantities,
+    regexes,
+    semver,
+    urls,
+)
 from policies.custom.cel.libraries.declaring import Function
 
-_LIBRARIES = (formats, lists, network, ordering, quantities, regexes, semver, urls)
+_LIBRARIES = (authorization, formats, lists, network, ordering, quantities, regexes, semver, urls)
 
 
 def kubernetes_functions() -> cel.CelExtension:

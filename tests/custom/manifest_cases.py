@@ -1,0 +1,37 @@
+"""Manifests of built-in kinds, each with its collection. The live suite compares what the API server makes of them."""
+
+_AMOUNTS = (0, 0.5, 2, 1000, "1000m", "0.0001", "1.5Gi", "1024Mi", "0.5Ki", "1000Ki", "1500M", "2000M", "1e3")
+_IMAGES = ("app", "app:latest", "app:1", "host:5000/app", f"app@sha256:{'0' * 64}")
+_CONTAINERS = [
+    *({"name": f"image-{i}", "image": image} for i, image in enumerate(_IMAGES)),
+    *({"name": f"limit-{i}", "image": "app", "resources": {"limits": {"cpu": cpu}}} for i, cpu in enumerate(_AMOUNTS)),
+    {"name": "empty", "image": "app", "env": [], "tty": False, "resources": {"limits": {}}, "securityContext": {}},
+    {"name": "probed", "image": "app", "ports": [{"containerPort": 80}], "livenessProbe": {"tcpSocket": {"port": 80}}},
+]
+_POD = {"containers": _CONTAINERS, "initContainers": [{"name": "first", "image": "app"}], "hostNetwork": False}
+_TEMPLATE = {"metadata": {"labels": {"app": "a"}}, "spec": _POD}
+_WORKLOAD = {"selector": {"matchLabels": {"app": "a"}}, "template": _TEMPLATE}
+_JOB = {"template": {"spec": _POD | {"restartPolicy": "Never"}}}
+
+
+def _case(api_version, kind, **fields):
+    root = "/api/v1" if api_version == "v1" else f"/apis/{api_version}"
+    namespace = "" if kind == "Namespace" else "/namespaces/default"
+    manifest = {"apiVersion": api_version, "kind": kind, "metadata": {"name": "one", "labels": {}}, **fields}
+    return f"{root}{namespace}/{kind.lower()}s", manifest
+
+
+MANIFESTS = {
+    "Pod": _case("v1", "Pod", spec=_POD),
+    **{
+        kind: _case("apps/v1", kind, spec=_WORKLOAD)
+        for kind in ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet")
+    },
+    "Job": _case("batch/v1", "Job", metadata={"name": "one"}, spec=_JOB),
+    "CronJob": _case("batch/v1", "CronJob", spec={"schedule": "@daily", "jobTemplate": {"spec": _JOB}}),
+    "Service": _case("v1", "Service", spec={"ports": [{"port": 80}]}),
+    "Secret": _case("v1", "Secret", data={"a": "YQ==", "b": "YQ=="}, stringData={"b": "é"}),
+    "ConfigMap": _case("v1", "ConfigMap", data={}),
+    "Role": _case("rbac.authorization.k8s.io/v1", "Role", rules=[]),
+    "Namespace": _case("v1", "Namespace"),
+}
