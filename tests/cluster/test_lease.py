@@ -6,6 +6,7 @@ from tests.cluster.stub import StubApi, StubCluster
 from webhook.cluster.api import CALL_SECONDS
 from webhook.cluster.lease import DURATION_SECONDS, LEASE, Election
 from webhook.cluster.pacing import now
+from webhook.server.tasks import BackgroundTasks
 
 pytestmark = pytest.mark.looptime
 
@@ -61,6 +62,17 @@ async def test_the_lease_is_handed_back_also_in_the_middle_of_a_renewal(start, c
         await asyncio.sleep(0.05)
     leader.task.cancel()
     await asyncio.sleep(1)
+    assert cluster.get("leases", "usher", "default")["spec"]["holderIdentity"] == ""
+
+
+async def test_a_shutdown_right_after_resigning_lets_the_lease_be_handed_back(cluster):
+    tasks = BackgroundTasks(on_failure=pytest.fail)
+    leader = Candidate(tasks.start, cluster)
+    await asyncio.sleep(1)
+    leader.api.latency = 0.2
+    leader.task.cancel()
+    await asyncio.sleep(0.1)
+    await tasks.end()
     assert cluster.get("leases", "usher", "default")["spec"]["holderIdentity"] == ""
 
 

@@ -20,6 +20,7 @@ from webhook.controllers.restore import Restorer
 from webhook.server import metrics
 from webhook.server.admission import Admission
 from webhook.server.options import ServerOptions
+from webhook.server.tasks import BackgroundTasks
 from webhook.tls.secret import ManagedSecret
 
 log = structlog.get_logger()
@@ -66,13 +67,13 @@ class ClusterWork:
             lambda: {kind.resource: not cache.state.is_current(kind) for kind in cache.state.tables},
         )
 
-    def start(self, start: Callable[..., "asyncio.Task[None]"]) -> None:
-        start(self._cache.run())
+    def start(self, tasks: BackgroundTasks) -> None:
+        tasks.start(self._cache.run())
         if self._secret:
-            start(self._secret.run())
+            tasks.start(self._secret.run())
         if self._restores:
-            start(self._learn_own_name())
-        self._campaign = start(self._lead_once_synced())
+            tasks.start(self._learn_own_name())
+        self._campaign = tasks.start(self._lead_once_synced())
 
     def resign(self) -> None:
         """Hand the controllers to another replica."""

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import signal
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack
 
 import structlog
@@ -19,6 +18,7 @@ from webhook.server.admission import Admission
 from webhook.server.cluster_work import ClusterWork
 from webhook.server.options import ServerOptions
 from webhook.server.reloading import Reloader
+from webhook.server.tasks import BackgroundTasks
 from webhook.tls.serving import ServingCertificate
 
 log = structlog.get_logger()
@@ -41,8 +41,8 @@ class Replica:
         self._admission = Admission(engine, state)
         self._certificate = ServingCertificate(options.cert_dir, options.client_ca)
         self._cluster: ClusterWork | None = None
-        self._tasks: list[asyncio.Task[None]] = []
         self._stop = asyncio.Event()
+        self._tasks = BackgroundTasks(on_failure=self._stop.set)
 
     async def run(self) -> None:
         """Serve until a signal says to stop. If a background task fails, its error is raised."""
@@ -54,13 +54,13 @@ class Replica:
         async with AsyncExitStack() as stack:
             if self._options.kubeconfig:
                 await self._connect(stack)
-            stack.push_async_callback(self._end_tasks)
-            self._start(self._certificate.follow())
+            stack.push_async_callback(self._tasks.end)
+            self._tasks.start(self._certificate.follow())
             if self._reloader:
-                self._start(self._reloader.follow(self._admission))
+                self._tasks.start(self._reloader.follow(self._admission))
             if self._cluster:
-                self._cluster.start(self._start)
-            self._start(self._freeze_once_synced())
+                self._cluster.start(self._tasks)
+            self._tasks.start(self._freeze_once_synced())
             self._export_gauges()
             await self._listen(stack)
             await self._stop.wait()
@@ -138,22 +138,3 @@ class Replica:
             "certificate",
             lambda: self._certificate.expiry,
         )
-
-    def _start(self, work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
-        task = asyncio.create_task(work)
-        task.add_done_callback(self._stop_if_failed)
-        self._tasks.append(task)
-        return task
-
-    def _stop_if_failed(self, task: "asyncio.Task[None]") -> None:
-        if not task.cancelled() and task.exception():
-            self._stop.set()
-
-    async def _end_tasks(self) -> None:
-        for task in self._tasks:
-            # A second cancellation would interrupt the task that is handing back the Lease.
-            if not task.cancelling():
-                task.cancel()
-        for outcome in await asyncio.gather(*self._tasks, return_exceptions=True):
-            if isinstance(outcome, Exception):
-                raise outcome
