@@ -75,7 +75,9 @@ NEAR_MISSES = {
     "another rack": ({RACK: "rack-6"}, "which no HyperNode selects"),
     "a slip in the key": ({"example.com/rak": "rack-3"}, f'select by "{RACK}"'),
     "a key without its prefix": ({"rack": "rack-3"}, f'select by "{RACK}"'),
-    "a second term": ({"row": "a", "pool": "cpu"}, "wants pool=gpu"),
+    "a second term": ({"row": "a", "pool": "cpu"}, "but row also asks for pool=gpu"),
+    "another row": ({"bay": "bay-b1-12"}, "which no HyperNode selects"),
+    "the same digits in other numbers": ({"bay": "bay-a11-2"}, "which no HyperNode selects"),
     "a discovered rack": ({"switch": "S-1"}, 'but found selects "s-1"'),
 }
 
@@ -84,9 +86,35 @@ NEAR_MISSES = {
 def test_a_node_outside_the_tree_is_given_its_near_miss(topology, labels, ending):
     source = {"volcano.sh/network-topology-source": "label", "switch": "s-1"}
     discovered = hypernode("found", named("control-plane"), labels=source, tierName="switch")
-    cluster = [*CLUSTER, hypernode("row", labelled(row="a", pool="gpu")), discovered, node("stray", **labels)]
+    row = hypernode("row", labelled(row="a", pool="gpu"), labelled(bay="bay-a1-12"))
+    cluster = [*CLUSTER, row, discovered, node("stray", **labels)]
     (stray,) = topology(cluster, "-o", "json")["unplacedNodes"]
     assert stray["nearMiss"].endswith(ending)
+
+
+def test_a_label_that_the_nodes_in_the_tree_have_too_is_not_a_near_miss(topology):
+    zone = {"topology.kubernetes.io/zone": "eu-1"}
+    inside = {"example.com/zone": "a"}
+    cluster = [node("gpu", **zone, **inside), node("cpu", **zone), hypernode("a", labelled(**inside))]
+    assert [each["nearMiss"] for each in topology(cluster, "-o", "json")["unplacedNodes"]] == [None]
+
+
+def test_nodes_without_gpus_do_not_bury_a_stray_gpu_node(topology):
+    cluster = [*rack(1), *(node(f"cpu-{i}") for i in range(9)), machine("stray", {})]
+    assert topology(cluster).split("\n\n")[1].splitlines()[1] == "  stray (1 Node, 8 GPUs)"
+
+
+def test_a_discovered_hypernode_shows_which_rack_it_is(topology):
+    labels = {"volcano.sh/network-topology-source": "label", RACK: "r7"}
+    cluster = [node("n1"), hypernode("hypernode-gpu-tier1-x7k2p", named("n1"), labels=labels, tierName=RACK)]
+    assert topology(cluster, "-o", "json")["hyperNodes"][0]["labelValue"] == "r7"
+    assert "hypernode-gpu-tier1-x7k2p (r7)" in topology(cluster)
+    assert "<b>r7</b>" in topology(cluster, "-o", "html")
+
+
+def test_both_leaves_that_share_a_node_are_flagged(topology):
+    cluster = [*rack(1, size=1), *rack(2, size=1), hypernode("other", named("r1-n0"))]
+    assert flags(topology(cluster, "-o", "json")) == {"other": ["shared-node"], "rack-1": ["shared-node"], "rack-2": []}
 
 
 def test_a_broken_tree_is_shown_whole_with_its_faults(topology):

@@ -9,10 +9,12 @@ from typing import Literal
 from msgspec import Struct
 
 from policies.engine import State
+from policies.engine.text import counted, listed
 from policies.kube import quantity
 from policies.volcano.hypernode.jobs.tables import CAPACITIES, NodeCapacity
 from policies.volcano.hypernode.model.near_misses import NearMisses
 from policies.volcano.hypernode.model.topology import Topology
+from policies.volcano.hypernode.tables import HYPERNODES
 
 GPU_RESOURCES = ("*/gpu", "gpu.intel.com/i915", "gpu.intel.com/xe")
 
@@ -21,7 +23,9 @@ _SMALL_SHARE = 0.75
 # A HyperNode is drained with at least this share of its Nodes cordoned.
 _DRAINED_SHARE = 0.5
 
-Flag = Literal["cycle", "second-parent", "missing-child", "detached", "empty", "drained", "small", "unread"]
+Flag = Literal[
+    "cycle", "second-parent", "missing-child", "shared-node", "detached", "empty", "drained", "small", "unread"
+]
 
 
 class NodeSummary(Struct, frozen=True):
@@ -47,6 +51,8 @@ class HyperNodeSummary(Struct, frozen=True, kw_only=True):
     name: str
     tier: int | None
     tier_name: str
+    # Label discovery gives random names. This value of the Node label `tier_name` says which rack or spine it is.
+    label_value: str | None
     # How many HyperNodes it is shown under.
     depth: int
     parents: list[str]
@@ -62,7 +68,7 @@ class HyperNodeSummary(Struct, frozen=True, kw_only=True):
 
 
 class UnplacedNodes(Struct, frozen=True):
-    """Nodes that no HyperNode selects, with the near miss that they have in common, if any."""
+    """Nodes that no HyperNode selects, with the near miss that they have in common, if any. All or none have GPUs."""
 
     near_miss: str
     nodes: list[NodeSummary]
@@ -81,9 +87,8 @@ class Overview(Struct, frozen=True, kw_only=True):
 
 
 def overview_of(state: State, gpu_resources: Collection[str] = GPU_RESOURCES) -> Overview:
-    topology = state.index(Topology)
     nodes = _node_summaries(state, gpu_resources)
-    forest = _Forest(topology, nodes)
+    forest = _Forest(state, nodes)
     return Overview(
         totals=_totals(nodes.values()),
         hypernodes=[forest.summary(name, depth) for name, depth in forest.walk()],
@@ -115,11 +120,13 @@ def _totals(nodes: Collection[NodeSummary]) -> Totals:
 
 def _unplaced(state: State, nodes: dict[str, NodeSummary]) -> list[UnplacedNodes]:
     topology, near_misses = state.index(Topology), NearMisses(state)
-    by_near_miss: dict[str, list[NodeSummary]] = {}
+    alike: dict[tuple[str, bool], list[NodeSummary]] = {}
     for name in _in_natural_order(nodes.keys() - topology.owners.keys()):
-        by_near_miss.setdefault(near_misses.hint(topology.nodes.labels.get(name, {})), []).append(nodes[name])
-    groups = [UnplacedNodes(near_miss, group, _totals(group)) for near_miss, group in by_near_miss.items()]
-    return sorted(groups, key=lambda group: (not group.near_miss, -len(group.nodes)))
+        near_miss = near_misses.hint(topology.nodes.labels.get(name, {}))
+        alike.setdefault((near_miss, nodes[name].gpus > 0), []).append(nodes[name])
+    groups = [UnplacedNodes(near_miss, group, _totals(group)) for (near_miss, _), group in alike.items()]
+    # Nodes without GPUs are often outside on purpose, and must not bury the others.
+    return sorted(groups, key=lambda group: (not group.totals.gpus, not group.near_miss, -len(group.nodes)))
 
 
 def _largest_small_size(sizes: list[int]) -> float:
@@ -129,8 +136,9 @@ def _largest_small_size(sizes: list[int]) -> float:
 
 
 class _Forest:
-    def __init__(self, topology: Topology, nodes: dict[str, NodeSummary]) -> None:
-        self._topology = topology
+    def __init__(self, state: State, nodes: dict[str, NodeSummary]) -> None:
+        topology = self._topology = state.index(Topology)
+        self._rows = state.rows(HYPERNODES)
         self._nodes = nodes
         vertices = topology.vertices.values()
         self._top_tier = max((vertex.spec.tier or 0 for vertex in vertices), default=0)
@@ -159,10 +167,12 @@ class _Forest:
     def summary(self, name: str, depth: int) -> HyperNodeSummary:
         topology, vertex = self._topology, self._topology.vertices[name]
         totals = _totals([self._nodes[node] for node in topology.nodes_under([name])])
+        discovered_by = self._rows["", name].discovered_by
         return HyperNodeSummary(
             name=name,
             tier=vertex.spec.tier,
             tier_name=vertex.spec.tier_name,
+            label_value=discovered_by[1] if discovered_by else None,
             depth=depth,
             parents=_in_natural_order(topology.parents.get(name, ())),
             children=_in_natural_order(vertex.children),
@@ -181,6 +191,10 @@ class _Forest:
             yield Remark("second-parent", f"it is a child of {' and of '.join(parents)}")
         if missing:
             yield Remark("missing-child", f"there is no HyperNode {' or '.join(missing)}")
+        shared = [node for node in vertex.nodes if len(topology.owners[node]) > 1]
+        if shared:
+            others = _in_natural_order({owner for node in shared for owner in topology.owners[node]} - {name})
+            yield Remark("shared-node", f"it shares {counted(len(shared), 'Node')} with {listed(others, 3)}")
         if not parents and (vertex.spec.tier or 0) < self._top_tier:
             yield Remark("detached", f"it has no parent, though the top tier is {self._top_tier}")
 

@@ -6,7 +6,7 @@ from sys import intern
 from msgspec import Struct, field
 
 from policies.engine import Table, View
-from policies.volcano.hypernode.kinds import HYPERNODE, NODE
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE, SOURCE_LABEL
 from policies.volcano.hypernode.views import HyperNode, Spec
 
 Labels = Mapping[str, str]
@@ -34,6 +34,12 @@ class HyperNodeRow(Struct, frozen=True, gc=False):
     spec: Spec
     stored_count: int | None
     labels: Labels
+
+    @property
+    def discovered_by(self) -> tuple[str, str] | None:
+        """The key and the value of the Node label that label discovery made it for. It copies them to the object."""
+        key = self.spec.tier_name
+        return (key, self.labels[key]) if self.labels.get(SOURCE_LABEL) == "label" and key in self.labels else None
 
 
 def _keep_hypernode(hypernode: HyperNode) -> HyperNodeRow:

@@ -28,6 +28,10 @@ def describe_totals(totals: Totals) -> str:
     return ", ".join(parts)
 
 
+def describe_name(hypernode: HyperNodeSummary) -> str:
+    return f"{hypernode.name} ({hypernode.label_value})" if hypernode.label_value else hypernode.name
+
+
 def describe_tier(hypernode: HyperNodeSummary) -> str:
     number = "none" if hypernode.tier is None else str(hypernode.tier)
     return f"{number} ({hypernode.tier_name})" if hypernode.tier_name else number
@@ -64,7 +68,7 @@ def _table(hypernodes: Sequence[HyperNodeSummary]) -> Iterator[str]:
 def _cells(hypernode: HyperNodeSummary) -> list[str]:
     totals = hypernode.totals
     return [
-        "  " * min(hypernode.depth, _DEEPEST_INDENT) + printable(hypernode.name),
+        "  " * min(hypernode.depth, _DEEPEST_INDENT) + printable(describe_name(hypernode)),
         printable(describe_tier(hypernode)),
         *map(str, (totals.nodes, totals.cordoned, totals.usable_gpus, totals.gpus)),
     ]
@@ -75,7 +79,8 @@ def _detached(overview: Overview) -> Iterator[str]:
     if detached:
         yield click.style(f"{counted(len(detached), 'HyperNode')} without a parent, below the top tier:", bold=True)
     for hypernode in detached:
-        yield printable(f"  {hypernode.name}: tier {describe_tier(hypernode)}, {describe_totals(hypernode.totals)}")
+        details = f"tier {describe_tier(hypernode)}, {describe_totals(hypernode.totals)}"
+        yield printable(f"  {describe_name(hypernode)}: {details}")
 
 
 def _unplaced(overview: Overview, verbose: bool) -> Iterator[str]:
@@ -112,6 +117,7 @@ def _hypernode_as_json(hypernode: HyperNodeSummary) -> Document:
         "name": hypernode.name,
         "tier": hypernode.tier,
         "tierName": hypernode.tier_name,
+        "labelValue": hypernode.label_value,
         "parents": hypernode.parents,
         "children": hypernode.children,
         "ownNodes": [node.name for node in hypernode.own_nodes],

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from policies.engine.text import counted, listed, printable
 from policies.volcano.hypernode.overview import HyperNodeSummary, NodeSummary, Overview, Totals
-from webhook.cli.output.topology import describe_tier, describe_totals, summary_of
+from webhook.cli.output.topology import describe_name, describe_tier, describe_totals, summary_of
 
 _MOST_SQUARES = 256
 _NAMES_SHOWN = 8
@@ -55,7 +55,8 @@ def _badge(flag: str) -> str:
 
 def _remarks(overview: Overview) -> Iterator[str]:
     rows = [
-        f'<tr><td>{_badge(remark.flag)}<td><a href="#h{i}">{_text(hypernode.name)}</a><td>{_text(remark.message)}'
+        f'<tr><td>{_badge(remark.flag)}<td><a href="#h{i}">{_text(describe_name(hypernode))}</a>'
+        f"<td>{_text(remark.message)}"
         for i, hypernode in enumerate(overview.hypernodes)
         for remark in hypernode.remarks
     ]
@@ -81,13 +82,14 @@ def _boxes(hypernodes: Sequence[HyperNodeSummary]) -> Iterator[str]:
 def _opening(i: int, hypernode: HyperNodeSummary) -> str:
     flags = [remark.flag for remark in hypernode.remarks]
     classes = " ".join(["parent" if hypernode.children else "leaf", *flags])
+    heading = hypernode.label_value or hypernode.name
     tier = f"tier {describe_tier(hypernode)}"
     totals = describe_totals(hypernode.totals)
     tooltip = "; ".join([hypernode.name, tier, totals, *(remark.message for remark in hypernode.remarks)])
     caption = _text(f"{tier}: {totals}") if hypernode.children else _leaf_caption(hypernode.totals)
     return (
         f'<section id="h{i}" class="{classes}">'
-        f'<header title="{_text(tooltip)}"><b>{_text(hypernode.name)}</b> {" ".join(map(_badge, flags))} '
+        f'<header title="{_text(tooltip)}"><b>{_text(heading)}</b> {" ".join(map(_badge, flags))} '
         f"<small>{caption}</small></header>"
         f'{_squares(hypernode.own_nodes)}<div class="row">'
     )

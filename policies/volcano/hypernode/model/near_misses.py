@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from policies.engine import State
 from policies.engine.text import quoted
 from policies.kube.labels import LabelSelector
-from policies.volcano.hypernode.kinds import SOURCE_LABEL
 from policies.volcano.hypernode.model.topology import Topology
 from policies.volcano.hypernode.tables import HYPERNODES, Labels
 
@@ -14,43 +13,44 @@ from policies.volcano.hypernode.tables import HYPERNODES, Labels
 _SHORTEST_WITH_A_SLIP = 4
 
 _ignored = re.compile(r"[-_.]|(?<![0-9])0+(?=[0-9])")
-_non_digits = re.compile(r"[^0-9]")
+_numbers = re.compile(r"0*([0-9]+)").findall
 
 
 class NearMisses:
     def __init__(self, state: State) -> None:
+        self._topology = state.index(Topology)
         # By label key and value: the HyperNodes that ask for that label, each with its selector.
         self._wanted: dict[str, dict[str, list[tuple[str, LabelSelector]]]] = {}
-        self._meant_keys: dict[str, str | None] = {}
-        self._meant_values: dict[tuple[str, str], str | None] = {}
-        for name, vertex in sorted(state.index(Topology).vertices.items()):
+        for name, vertex in sorted(self._topology.vertices.items()):
             for i in vertex.members.selectors:
                 selector = vertex.spec.members[i].selector
                 if selector and selector.label_match:
                     self._add(name, selector.label_match)
-            # Label discovery names each Node, and copies the label that it went by to the HyperNode.
-            labels, key = state.rows(HYPERNODES)["", name].labels, vertex.spec.tier_name
-            if vertex.members.nodes and labels.get(SOURCE_LABEL) == "label" and key in labels:
-                self._add(name, LabelSelector(match_labels={key: labels[key]}))
+            discovered_by = state.rows(HYPERNODES)["", name].discovered_by
+            if vertex.members.nodes and discovered_by:
+                self._add(name, LabelSelector(match_labels=dict([discovered_by])))
+        self._keys = _Spellings(self._wanted)
+        self._values = {key: _Spellings(values) for key, values in self._wanted.items()}
+        self._meant_keys: dict[str, str | None] = {}
 
     def hint(self, labels: Labels) -> str:
         """A clause on the likeliest cause, or nothing."""
         present = [key for key in self._wanted if key in labels]
         unknown = [key for key in present if labels[key] not in self._wanted[key]]
         for key in unknown:
-            meant = self._meant_value(key, labels[key])
+            meant = self._values[key].meant_by(labels[key])
             if meant is not None:
-                holder = self._wanted[key][meant][0][0]
-                return f"the label {key} is {quoted(labels[key])}, but {holder} selects {quoted(meant)}"
+                hypernode, _ = self._wanted[key][meant][0]
+                return f"the label {key} is {quoted(labels[key])}, but {hypernode} selects {quoted(meant)}"
         for key in labels:
             meant = self._meant_key(key)
             if meant is not None and meant not in labels:
                 return f"there is a label {quoted(key)}, but HyperNodes select by {quoted(meant)}"
         for key in present:
             asking = self._wanted[key].get(labels[key], [])
-            mismatch = asking[0][1].mismatch(labels) if len(asking) == 1 else None
-            if mismatch:
-                return f"{asking[0][0]} selects {key}={labels[key]}, but the {mismatch}"
+            unmet = _unmet_term(*asking[0], labels) if len(asking) == 1 else ""
+            if unmet:
+                return unmet
         if unknown:
             key = max(unknown, key=lambda each: len(self._wanted[each]))
             return f"the label {key} is {quoted(labels[key])}, which no HyperNode selects"
@@ -63,32 +63,44 @@ class NearMisses:
                     self._wanted.setdefault(requirement.key, {}).setdefault(value, []).append((name, selector))
 
     def _meant_key(self, key: str) -> str | None:
+        if key in self._wanted:
+            return None
         if key not in self._meant_keys:
-            # A key with another prefix, or none, is as common a mistake as a slip.
-            same_name = (each for each in self._wanted if each.rpartition("/")[2] == key.rpartition("/")[2])
-            meant = _misspelt(key, self._wanted) or next(same_name, None)
-            self._meant_keys[key] = None if key in self._wanted else meant
+            self._meant_keys[key] = self._keys.meant_by(key) or self._under_another_prefix(key)
         return self._meant_keys[key]
 
-    def _meant_value(self, key: str, value: str) -> str | None:
-        if (key, value) not in self._meant_values:
-            self._meant_values[key, value] = _misspelt(value, self._wanted[key])
-        return self._meant_values[key, value]
+    def _under_another_prefix(self, key: str) -> str | None:
+        """A wrong prefix is as common as a slip. But a key that most Nodes in the tree have is a label of its own."""
+        meant = next((each for each in self._wanted if each.rpartition("/")[2] == key.rpartition("/")[2]), None)
+        if meant is None:
+            return None
+        labels, in_the_tree = self._topology.nodes.labels, self._topology.owners
+        return None if sum(key in labels[node] for node in in_the_tree) > len(in_the_tree) / 2 else meant
 
 
-def _misspelt(word: str, known: Iterable[str]) -> str | None:
-    """The one known word that this misspells. `rack-26` and `rack-c` are other racks than `rack-25` and `rack-b`."""
-    folded = _folded(word)
-    by_folded = {_folded(each): each for each in known}
-    if folded in by_folded:
-        return by_folded[folded]
-    digits = _non_digits.sub("", folded)
-    close = [
-        each
-        for other, each in by_folded.items()
-        if _is_one_slip_apart(folded, other) and _non_digits.sub("", other) == digits
-    ]
-    return close[0] if len(close) == 1 else None
+def _unmet_term(hypernode: str, selector: LabelSelector, labels: Labels) -> str:
+    for term in selector.requirements:
+        if not term.matches(labels):
+            observed = quoted(labels[term.key]) if term.key in labels else "not set"
+            return f"the label {term.key} is {observed}, but {hypernode} also asks for {term}"
+    return ""
+
+
+class _Spellings:
+    """Known words, by the numbers in them: `rack-26` is another rack than `rack-25`, not a misspelling of it."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_numbers: dict[tuple[str, ...], dict[str, str]] = {}
+        for word in words:
+            self._by_numbers.setdefault(tuple(_numbers(word)), {})[_folded(word)] = word
+
+    def meant_by(self, word: str) -> str | None:
+        """The one known word that this misspells."""
+        folded, by_folded = _folded(word), self._by_numbers.get(tuple(_numbers(word)), {})
+        if folded in by_folded:
+            return by_folded[folded]
+        close = [known for other, known in by_folded.items() if _is_one_slip_apart(folded, other)]
+        return close[0] if len(close) == 1 else None
 
 
 def _folded(word: str) -> str:
@@ -97,13 +109,13 @@ def _folded(word: str) -> str:
 
 
 def _is_one_slip_apart(first: str, second: str) -> bool:
-    """One letter is added, dropped or swapped with the next, or is replaced anywhere but at the end."""
+    """One letter is added, dropped, swapped or replaced. `rack-b1` is not a slip for `rack-a1`."""
     if abs(len(first) - len(second)) > 1 or max(len(first), len(second)) < _SHORTEST_WITH_A_SLIP:
         return False
     same = 0
     while same < len(first) and first[same] == second[same : same + 1]:
         same += 1
     left, right = first[same:], second[same:]
-    is_replaced = len(left) > 1 and left[1:] == right[1:]
+    is_replaced = left[1:2].isalpha() and left[1:] == right[1:]
     is_swapped = left[:2] == right[:2][::-1] and left[2:] == right[2:]
     return left[1:] == right or left == right[1:] or is_replaced or is_swapped

@@ -83,14 +83,12 @@ def tier_order(review: HyperNodeReview) -> Problems:
     for i, child in review.members.children.items():
         other = vertices[child].spec.tier if child in vertices and child != review.name else None
         if other is not None and other >= tier:
-            message = (
-                f"the child {child} has tier {other}, so tier limits do not hold; give this a higher tier than that"
-            )
+            message = f"the child {child} has tier {other}, so tier limits do not hold; write a tier above {other}"
             yield Problem(f"spec.members[{i}]", message)
     for parent in review.parents:
         other = vertices[parent].spec.tier
         if other is not None and other <= tier:
-            message = f"the parent {parent} has tier {other}, so tier limits do not hold; give that a higher tier"
+            message = f"the parent {parent} has tier {other}, so tier limits do not hold; give it a tier above {tier}"
             yield Problem("spec.tier", message)
 
 
@@ -112,7 +110,8 @@ def missing_child(review: HyperNodeReview) -> Problems:
     topology = review.topology
     for i, child in review.members.children.items():
         if child not in topology.vertices and child != review.name:
-            remedy = "for the Node of that name, write type: Node" if child in topology.nodes.labels else "create it"
+            is_node = child in topology.nodes.labels
+            remedy = "for the Node of that name, write type: Node" if is_node else "create it, or remove this member"
             yield Problem(f"spec.members[{i}]", f"there is no HyperNode {quoted(child)}, so it adds no Node; {remedy}")
 
 
