@@ -1,13 +1,15 @@
 """What `kubectl apply` keeps of a stored object, which a manifest alone does not show."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
+from policies.engine.decoding import decode
 from policies.engine.engine import Engine
 from policies.engine.manifest import Manifest
 from policies.engine.overrides import OVERRIDE, OVERRIDE_UNTIL
-from policies.engine.state import State
+from policies.engine.state import State, Table
 from policies.engine.views import Document
 
 _SHARED_MAPS = ("labels", "annotations")
@@ -25,7 +27,8 @@ def over_stored(stored: Manifest | None, written: Manifest) -> Manifest:
     if "status" in stored.document and "status" not in written.document:
         kept["status"] = stored.document["status"]
     metadata = stored.document["metadata"]
-    if fixed := {key: metadata[key] for key in ("uid", "deletionTimestamp") if metadata.get(key)}:
+    fixed = {key: metadata[key] for key in ("uid", "creationTimestamp", "deletionTimestamp") if metadata.get(key)}
+    if fixed:
         kept["metadata"] = written.document["metadata"] | fixed
     return written.with_document(written.document | kept) if kept else written
 
@@ -57,24 +60,61 @@ def _filled(written: Document, created: Document, stored: Document, last_applied
     return filled
 
 
-def with_foreign_metadata(stored: Manifest | None, written: Manifest) -> Manifest:
-    """What other objects see: the manifest, with the labels and annotations that others put on the stored object.
+def with_foreign_fields(
+    stored: Manifest, applied: Manifest, given: Manifest, base: Manifest | None, engine: Engine
+) -> Manifest:
+    """What other objects and the predictions see: `applied`, with what others have set on the stored object.
 
-    The object itself is judged without them, since a key that the manifest lacks may as well have been removed.
+    An apply removes only what an earlier manifest set, so an autoscaler's replicas and a controller's labels stay.
+    The object itself is judged without them, so that a wrong guess at their owner cannot make it invalid.
     """
     # Without a uid the stored copy is an earlier manifest, so all that it has was the user's.
-    if stored is None or stored is written or not stored.document["metadata"].get("uid"):
-        return written
-    last_applied, metadata = _last_applied(stored), written.document["metadata"]
-    kept = {}
-    # Labels decide what selectors match, so they stay only where it is on record that the manifest never set them.
-    for name in _SHARED_MAPS if last_applied else ("annotations",):
-        own = {*_mapping(last_applied, "metadata", name), *_NEVER_KEPT}
-        own.update(written.removed_labels if name == "labels" else ())
-        foreign = {key: value for key, value in _mapping(stored.document, "metadata", name).items() if key not in own}
-        if foreign:
-            kept[name] = foreign | _mapping(metadata, name)
-    return written.with_document(written.document | {"metadata": metadata | kept}) if kept else written
+    # A manifest with a uid is an edited copy of the stored object, so all that it lacks was removed.
+    if not _is_from_a_cluster(stored) or _is_from_a_cluster(given):
+        return applied
+    earlier = [_last_applied(stored), base.document if base and _was_applied(base, stored, engine) else {}]
+    metadata = _kept_metadata(stored, earlier, given.removed_labels)
+    document = _merged(applied.document, {"metadata": metadata})
+    if any(earlier):
+        others = {key: value for key, value in stored.document.items() if key not in ("metadata", "status")}
+        document = _merged(document, others, earlier)
+    return applied.with_document(document)
+
+
+def _kept_metadata(stored: Manifest, earlier: Sequence[Document], removed_labels: Sequence[str]) -> Document:
+    metadata = stored.document["metadata"]
+    kept = {key: metadata.get(key) for key in ("finalizers", "ownerReferences")}
+    # Labels decide what selectors match, so they stay only where it is on record that no manifest set them.
+    for name in _SHARED_MAPS if any(earlier) else ("annotations",):
+        removed = {key for each in earlier for key in _mapping(each, "metadata", name)}
+        removed.update(removed_labels if name == "labels" else _NEVER_KEPT)
+        kept[name] = {key: value for key, value in _mapping(metadata, name).items() if key not in removed}
+    return {key: value for key, value in kept.items() if value}
+
+
+def _is_from_a_cluster(manifest: Manifest) -> bool:
+    return bool(_mapping(manifest.document, "metadata").get("uid"))
+
+
+def _was_applied(base: Manifest, stored: Manifest, engine: Engine) -> bool:
+    """The state may be older than the base. What it has beyond the base is then not known to be anybody else's."""
+    reapplied = msgspec.json.encode(_merged(base.document, stored.document))
+    return all(table.row(reapplied) == table.row(stored.text) for table in _tables_of(stored, engine))
+
+
+def _tables_of(manifest: Manifest, engine: Engine) -> list[Table[Any]]:
+    return [table for family in engine.families for table in family.tables if table.kind == manifest.kind]
+
+
+def _merged(written: Document, stored: Document, earlier: Sequence[Document] = ()) -> Document:
+    """`written` with each key of `stored` that it lacks and no `earlier` manifest had. Lists are replaced whole."""
+    merged = dict(written)
+    for key, value in stored.items():
+        if isinstance(value, dict) and isinstance(written.get(key), dict):
+            merged[key] = _merged(written[key], value, [_mapping(each, key) for each in earlier])
+        elif key not in written and not any(key in each for each in earlier):
+            merged[key] = value
+    return merged
 
 
 def changes_nothing(stored: Manifest, applied: Manifest, given: Manifest, base: Manifest | None) -> bool:
@@ -84,19 +124,31 @@ def changes_nothing(stored: Manifest, applied: Manifest, given: Manifest, base: 
     """
     if stored.text == applied.text:
         return True
-    old, new = _without_server_metadata(stored.document), _without_server_metadata(applied.document)
+    old, new = _comparable(stored), _comparable(applied)
     if old == new:
         return True
-    if given.removed_labels:
+    # A snapshot prunes the last applied manifest too, so that no longer shows what a manifest adds.
+    if given.removed_labels or not (base or stored.whole):
         return False
-    earlier = _bare(base.document if base else given.with_document(_last_applied(stored)).document)
-    manifest = _bare(given.document)
-    if base or stored.whole:
-        is_same_manifest = earlier == manifest
-    else:
-        # A snapshot prunes the last applied manifest as it does the object, so only what is left can be compared.
-        is_same_manifest = "kind" in earlier and _is_part_of(earlier, manifest, True)
-    return is_same_manifest and _is_part_of(new, old, stored.whole)
+    earlier = base or given.with_document(_last_applied(stored))
+    return _bare(earlier.document) == _bare(given.document) and _is_part_of(new, old, stored.whole)
+
+
+def reads_alike(stored: Manifest, applied: Manifest, engine: Engine) -> bool:
+    """Whether the two agree in every field that usher reads, which is all that a snapshot keeps."""
+    views: list[type] = [table.view for table in _tables_of(stored, engine)]
+    views += (policy.view for policy in engine.policies if stored.kind in policy.kinds)
+    old, new = (msgspec.json.encode(_comparable(each), order="sorted") for each in (stored, applied))
+    return bool(views) and all(decode(old, view) == decode(new, view) for view in views)
+
+
+def _comparable(manifest: Manifest) -> Document:
+    """The document without what changes on every apply."""
+    document = _without_server_metadata(manifest.document)
+    annotations = _mapping(document, "metadata", "annotations")
+    if _LAST_APPLIED in annotations:
+        document["metadata"]["annotations"] = {key: value for key, value in annotations.items() if key != _LAST_APPLIED}
+    return _bare(document)
 
 
 def _without_server_metadata(document: Document) -> Document:

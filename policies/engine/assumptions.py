@@ -85,9 +85,12 @@ def without_namespace_faults(request: Request, found: Found, rejudge: Rejudge, u
         if rule.default != "deny" or all((rule.id, problem.field) in variant for variant in variants):
             kept.append((rule, problem))
         else:
-            reason = f"the namespace {quoted(request.namespace)} is only assumed; give it with --namespace"
-            unchecked.append((rule.id, reason))
+            unchecked.append((rule.id, assumed_namespace(request)))
     return kept
+
+
+def assumed_namespace(request: Request) -> str:
+    return f"the namespace {quoted(request.namespace)} is only assumed; give it with --namespace"
 
 
 def _placeholders(request: Request) -> list[_Placeholder]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import msgspec
 
-from policies.engine.applying import changes_nothing, over_stored, with_creation_defaults, with_foreign_metadata
+from policies.engine import applying
 from policies.engine.budget import ADMISSION_STEPS, Budget
 from policies.engine.change import Change, Write
 from policies.engine.decision import Crash, Decision, Detail
@@ -80,14 +80,19 @@ class Batch:
         self._verbose = verbose
         self._written, self._deleted = written, deleted
         self.before = {manifest.identity: manifest for manifest in stored.manifests if manifest.key[1]}
-        self._applied = [over_stored(self.before.get(manifest.identity), manifest) for manifest in written]
+        self._applied = [applying.over_stored(self.before.get(manifest.identity), manifest) for manifest in written]
         self._after = self.before | {manifest.identity: manifest for manifest in self._applied}
         for manifest in deleted:
             self._after.pop(manifest.identity, None)
+        self._given = {manifest.identity: manifest for manifest in (*written, *deleted)}
+        self._base = {manifest.identity: manifest for manifest in base}
         self.state = msgspec.structs.replace(stored, manifests=map(self._as_seen, self._after.values())).state(engine)
         self._mutation_crashes = self._mutate()
-        writes = self._writes({manifest.identity: manifest for manifest in base})
-        self.change = Change(writes, self.state, engine.config, now, Budget(), exhaustive=exhaustive, verbose=verbose)
+        # The written objects that count as unchanged, though a snapshot let only some of their fields be compared.
+        self.partly_compared: list[ObjectId] = []
+        self.change = Change(
+            self._writes(), self.state, engine.config, now, Budget(), exhaustive=exhaustive, verbose=verbose
+        )
         self.forecast = Forecast(engine.families, self.change)
 
     def __len__(self) -> int:
@@ -113,8 +118,13 @@ class Batch:
         )
 
     def _as_seen(self, manifest: Manifest) -> Manifest:
-        stored = self.before.get(manifest.identity)
-        return manifest if stored is manifest else with_foreign_metadata(stored, manifest)
+        identity = manifest.identity
+        stored = self.before.get(identity)
+        if stored is None or stored is manifest:
+            return manifest
+        return applying.with_foreign_fields(
+            stored, manifest, self._given[identity], self._base.get(identity), self.engine
+        )
 
     def _request(self, manifest: Manifest) -> Request:
         old = self.before.get(manifest.identity)
@@ -131,7 +141,7 @@ class Batch:
         """Give each written object what admission would, and return the bugs met on the way."""
         engine, state = self.engine, self.state
         kept = [
-            with_creation_defaults(self.before.get(manifest.identity), manifest, engine, state, self.now)
+            applying.with_creation_defaults(self.before.get(manifest.identity), manifest, engine, state, self.now)
             for manifest in self._applied
         ]
         self._replace(kept)
@@ -148,21 +158,29 @@ class Batch:
                     self._after[manifest.identity] = replacement
                     self._as_seen(replacement).store(self.state)
 
-    def _writes(self, base: dict[ObjectId, Manifest]) -> Iterator[Write]:
+    def _writes(self) -> Iterator[Write]:
         """The objects that end up other than they were."""
-        given = {manifest.identity: manifest for manifest in (*self._written, *self._deleted)}
-        for identity, manifest in given.items():
+        for identity, manifest in self._given.items():
             old, new = self.before.get(identity), self._after.get(identity)
             if not identity.name or (manifest.kind and manifest.version not in manifest.kind.versions):
                 continue
             seen = new and self._as_seen(new)
-            if old and seen and changes_nothing(old, seen, manifest, base.get(identity)):
+            if old and seen and self._is_unchanged(old, seen, manifest):
                 # The stored version has the API server's defaults, which the manifest lacks.
                 old.store(self.state)
             elif seen:
                 yield Write(self._request(seen), seen.kind, identity.name)
             elif old:
                 yield Write(self._deletion(manifest), old.kind, identity.name)
+
+    def _is_unchanged(self, stored: Manifest, seen: Manifest, given: Manifest) -> bool:
+        base = self._base.get(given.identity)
+        if applying.changes_nothing(stored, seen, given, base):
+            return True
+        if given.whole and not (stored.whole or base) and applying.reads_alike(stored, seen, self.engine):
+            self.partly_compared.append(given.identity)
+            return True
+        return False
 
 
 def judge_together(

@@ -49,9 +49,10 @@ class Grading(Struct, dict=True):
         )
 
     def _findings(self) -> tuple[Finding, ...]:
-        findings: dict[Finding, None] = {}
         # The faults that our own rules report, for which a schema's words are not needed.
         faults: list[Finding] = []
+        # One message may stand for several faults. If any of them is denied, a warning would only repeat it.
+        findings: dict[tuple[str, str, str], Finding] = {}
         for rule, problem in sorted(self.found, key=lambda pair: pair[0].restates_schema):
             exception = self._exception_for(rule)
             if self.mode(rule) == "off" or (exception and exception.mode == "off"):
@@ -63,8 +64,10 @@ class Grading(Struct, dict=True):
                 continue
             if rule.default == "deny" and problem.field and not (rule.restates_schema or problem.warn_only):
                 faults.append(finding)
-            findings[finding] = None
-        return tuple(sorted(findings, key=lambda finding: finding.severity != "deny"))
+            place = rule.id, problem.field, problem.message
+            if place not in findings or severity == "deny":
+                findings[place] = finding
+        return tuple(sorted(findings.values(), key=lambda finding: finding.severity != "deny"))
 
     def _grade(self, rule: Rule, problem: Problem, exception: RuleException | None) -> tuple[Severity, str]:
         """The severity, and what to add to the message about it."""

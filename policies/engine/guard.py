@@ -1,6 +1,7 @@
 """The two rules against a change that does too much."""
 
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from policies.engine.change import Write
 from policies.engine.findings import Problem
@@ -10,6 +11,7 @@ from policies.engine.object_rules import LOSES_EVERYTHING, TOO_WIDE
 from policies.engine.overrides import OVERRIDE
 from policies.engine.phrasing import describe_effect
 from policies.engine.predictions import CLUSTERS, Effect
+from policies.engine.request import Operation
 from policies.engine.rules import Found
 from policies.engine.text import counted
 
@@ -32,12 +34,14 @@ def too_wide(forecast: Forecast, write: Write, unchecked: list[tuple[str, str]])
             continue
         worst = max(past, key=lambda effect: (_surely_lost(effect), len(effect.lost)))
         stale = not forecast.change.state.stale.isdisjoint(outcome.predictor.needs)
-        message = (
-            f"{_described(worst, past, write)}. That is more than guard.{key} allows ({limit}); "
-            f'make the change in smaller steps, or annotate the object with {OVERRIDE}: "{TOO_WIDE.id}"'
-            f"{' before you delete it' if write.request.operation == 'DELETE' else ''}"
-        )
-        only_warns = stale or _surely_lost(worst) <= limit
+        message = f"{_described(worst, past, write)}. That is more than guard.{key} allows ({limit}); {_advice(write)}"
+        if write.request.origin == "check" and write.kind not in outcome.predictor.guarded:
+            message += ". usher's webhook is not sent this write, so only the command line stops it"
+        # In another namespace, the object would not be the one whose loss this is.
+        is_guess = any(_has_assumed_namespace(cause, forecast) for cause in worst.causes)
+        if is_guess:
+            message += " (not refused: a namespace is only assumed; give it with --namespace)"
+        only_warns = stale or is_guess or _surely_lost(worst) <= limit
         found.append((TOO_WIDE, Problem("", message, key, _subject_ref(worst, write, forecast), only_warns)))
     return found
 
@@ -47,16 +51,27 @@ def loses_everything(forecast: Forecast, write: Write) -> Found:
     for outcome in _guarding(forecast, write, [CLUSTERS]):
         emptied = [
             effect
-            for effect in _blamed_on(write, outcome, forecast)
+            for effect in _blamed_on(write, outcome, forecast, operations=["UPDATE"])
             if effect.empties and not _is_deleted(effect.subject, forecast)
         ]
         if emptied:
             worst = max(emptied, key=lambda effect: (not effect.doubt, len(effect.lost)))
-            message = (
-                f"{_described(worst, emptied, write)}. It would run nowhere; if that is not meant, look for a typo"
-            )
-            found.append((LOSES_EVERYTHING, Problem("", message, warn_only=bool(worst.doubt))))
+            advice = "if that is not meant, usher explain gives each cluster's reason"
+            message = f"{_described(worst, emptied, write)}. It would run nowhere; {advice}"
+            is_guess = any(_has_assumed_namespace(cause, forecast) for cause in worst.causes)
+            found.append((LOSES_EVERYTHING, Problem("", message, warn_only=bool(worst.doubt) or is_guess)))
     return found
+
+
+def _advice(write: Write) -> str:
+    annotation = f'{OVERRIDE}: "{TOO_WIDE.id}"'
+    if write.request.operation == "DELETE":
+        return f"if that is meant, annotate the object in the cluster with {annotation} before you delete it"
+    return f"make the change in smaller steps, or annotate the object with {annotation}"
+
+
+def _has_assumed_namespace(identity: ObjectId, forecast: Forecast) -> bool:
+    return identity in forecast.writes and forecast.writes[identity].request.namespace_assumed
 
 
 def _guarding(forecast: Forecast, write: Write, about: Sequence[str]) -> list[Outcome]:
@@ -85,12 +100,21 @@ def _is_deleted(identity: ObjectId, forecast: Forecast) -> bool:
     return identity in forecast.writes and forecast.writes[identity].request.operation == "DELETE"
 
 
-def _blamed_on(write: Write, outcome: Outcome, forecast: Forecast) -> Iterator[Effect]:
-    """Each loss is reported once, however many writes bring it about: on its subject, or else on its first cause."""
+def _blamed_on(
+    write: Write, outcome: Outcome, forecast: Forecast, operations: Sequence[Operation] = get_args(Operation)
+) -> Iterator[Effect]:
+    """Each loss is reported once, however many writes bring it about: on its subject, or else on its first cause.
+
+    Only writes with one of these `operations` count as causes.
+    """
+
+    def counts(cause: ObjectId) -> bool:
+        return cause in forecast.writes and forecast.writes[cause].request.operation in operations
+
     for effect in outcome.by_cause.get(write.id, ()):
         if effect.when == "now" and effect.lost:
-            subject_is_cause = effect.subject in forecast.writes and effect.subject in effect.causes
-            if write.id == (effect.subject if subject_is_cause else effect.causes[0]):
+            causes = [effect.subject] if counts(effect.subject) and effect.subject in effect.causes else effect.causes
+            if write.id == next(filter(counts, causes), None):
                 yield effect
 
 

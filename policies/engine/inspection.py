@@ -54,8 +54,6 @@ class Inspection(Struct):
     unchecked: list[tuple[str, str]] = []
     # The objects for want of which rules went unchecked.
     missing: list[Ref] = []
-    # The `needs` of each rule that was reached.
-    needed: list[frozenset[Kind]] = []
     crashes: list[Crash] = []
     oversized: bool = False
     # Ids of the rules that were stopped before they had reported everything.
@@ -107,16 +105,14 @@ class Inspection(Struct):
 
     def run(self, groups: Iterable[Group], review: Review[Any]) -> Found:
         found: Found = []
-        complete = self.state.complete
+        state = self.state
         for when, rules in groups:
             if when and not self._holds(when, review, rules[0].id):
                 continue
             for rule in rules:
-                if rule.needs:
-                    self.needed.append(rule.needs)
-                    if not rule.needs <= complete:
-                        self.unchecked.append((rule.id, missing_state(rule.needs - complete)))
-                        continue
+                if rule.needs and not state.is_complete(*rule.needs):
+                    self.unchecked.append((rule.id, missing_state(rule.needs - state.complete)))
+                    continue
                 try:
                     reported = 0
                     for problem in rule.check(review):

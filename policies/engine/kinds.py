@@ -23,7 +23,12 @@ class Kind(Struct, frozen=True, eq=False):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Kind):
             return NotImplemented
-        return (self.name, self.resource, self.namespaced) == (other.name, other.resource, other.namespaced)
+        return (
+            self.name == other.name
+            and self.group == other.group
+            and self.plural == other.plural
+            and self.namespaced == other.namespaced
+        )
 
     def __ne__(self, other: object) -> bool:
         # msgspec's own compares identities, whatever `__eq__` says.

@@ -33,7 +33,8 @@ BAD_OVERRIDE = _rule(
 APPLY_ORDER = _rule(
     "object.apply-order",
     "warn",
-    "With `--base`: a change is valid as an end state, but the unchanged cluster refuses one of its writes. "
+    "With `--base`, `--state` or `--cluster`: a change is valid as an end state, "
+    "but the unchanged cluster refuses one of its writes. "
     "That stops Flux and `kubectl diff`, which dry-run every object first.",
 )
 TOO_WIDE = _rule(

@@ -1,10 +1,11 @@
 """What a change will do, to the objects that it names and to those that depend on them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from msgspec import Struct
 
+from policies.engine.assumptions import assumed_namespace
 from policies.engine.batch import Batch, judge_stored
 from policies.engine.change import Write
 from policies.engine.decision import Crash, Decision
@@ -14,6 +15,8 @@ from policies.engine.forecasting import Outcome
 from policies.engine.kinds import Kind, ObjectId
 from policies.engine.manifest import Manifest
 from policies.engine.predictions import Effect
+
+_PARTLY_COMPARED = "the fields that the snapshot keeps are unchanged; give --base to compare the others"
 
 # Wraps a long loop over manifests, so that the command line can show progress.
 Track = Callable[[Collection[Manifest]], Iterable[Manifest]]
@@ -46,11 +49,7 @@ def plan(batch: Batch, track: Track = iter) -> Plan:
     effects = sorted((effect for outcome in outcomes for effect in outcome.effects if effect.moves), key=_by_loss)
     causes = {cause for effect in effects for cause in effect.causes}
     writes = batch.change.writes
-    unpredicted = {
-        gap: tuple(write.id for write in writes if outcome.predictor.is_moved_by(write))
-        for outcome in outcomes
-        for gap in outcome.gaps
-    }
+    unpredicted = _unpredicted(batch, outcomes)
     accounted = causes.union(*unpredicted.values())
     quiet = {write.id: _is_modelled(write, outcomes) for write in writes if write.id not in accounted}
     crashes = [outcome.crash for outcome in outcomes if outcome.crash]
@@ -64,6 +63,22 @@ def plan(batch: Batch, track: Track = iter) -> Plan:
         needed_kinds=frozenset(kind for outcome in outcomes for kind in outcome.predictor.needs),
         crashes=tuple(crashes),
     )
+
+
+def _unpredicted(batch: Batch, outcomes: Iterable[Outcome]) -> dict[str, tuple[ObjectId, ...]]:
+    # Two predictors may give the same reason. The inner dictionaries are sets that keep their order.
+    by_reason: defaultdict[str, dict[ObjectId, None]] = defaultdict(dict)
+    for outcome in outcomes:
+        concerned = [write for write in batch.change.writes if outcome.predictor.is_moved_by(write)]
+        for gap in outcome.gaps:
+            by_reason[gap] |= dict.fromkeys(write.id for write in concerned)
+        for write in concerned:
+            # A namesake in the assumed namespace shows that the guess is very likely right.
+            if write.request.namespace_assumed and write.request.operation == "CREATE":
+                by_reason[assumed_namespace(write.request)][write.id] = None
+    if batch.partly_compared:
+        by_reason[_PARTLY_COMPARED] = dict.fromkeys(batch.partly_compared)
+    return {reason: tuple(objects) for reason, objects in by_reason.items()}
 
 
 def _by_loss(effect: Effect) -> tuple[bool, int, bool, int, ObjectId, str]:

@@ -101,8 +101,8 @@ class State:
         self.has_every_object = False
         # Kinds of which every object is known, so that absence means something.
         self.complete: set[Kind] = set()
-        # Outside admission: the kinds of which the running rules have asked that, to conclude from an absence.
-        self.asked_about: set[Kind] | None = None
+        # Set only inside `noting_needs`.
+        self._needed: set[Kind] | None = None
         # Kinds whose watch has been out of touch for too long to deny on.
         self.stale: set[Kind] = set()
         # Tables that are left empty because the cluster does not serve their `only_with` kind.
@@ -161,9 +161,18 @@ class State:
         return self.is_complete(table.kind) and table in self.tables.get(table.kind, ()) and table not in self.idle
 
     def is_complete(self, *kinds: Kind) -> bool:
-        if self.asked_about is not None:
-            self.asked_about.update(kinds)
+        if self._needed is not None:
+            self._needed.update(kinds)
         return self.complete.issuperset(kinds)
+
+    @contextmanager
+    def noting_needs(self) -> Iterator[set[Kind]]:
+        """Collect the kinds that a block asks `is_complete` about: it concludes from their absence, or would."""
+        outer, self._needed = self._needed, set()
+        try:
+            yield self._needed
+        finally:
+            self._needed = outer
 
     def is_current(self, *kinds: Kind) -> bool:
         """Complete, and not stale."""

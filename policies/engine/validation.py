@@ -54,9 +54,12 @@ class Validation(Struct, dict=True):
         rulebook, request = self.rulebook, self.request
         checklists = rulebook.checklists(request)
         inspection = Inspection(request, self.state, rulebook.config, self._effects)
-        asked_about = self.state.asked_about = None if request.origin == "admission" else set[Kind]()
-        found = inspection.inspect(checklists)
-        self.state.asked_about = None
+        if request.origin == "admission":
+            found, needed_kinds = inspection.inspect(checklists), _NO_KINDS
+        else:
+            with self.state.noting_needs() as needed:
+                found = inspection.inspect(checklists)
+            needed_kinds = frozenset(needed)
         if found and request.origin == "check":
             found = self._without_assumed(found, inspection)
         if (rulebook.has_guard or request.operation == "UPDATE") and not inspection.oversized:
@@ -74,7 +77,7 @@ class Validation(Struct, dict=True):
             name=name,
             unchecked=tuple(inspection.unchecked),
             rests_on=tuple(inspection.missing),
-            needed_kinds=_NO_KINDS if asked_about is None else _NO_KINDS.union(asked_about, *inspection.needed),
+            needed_kinds=needed_kinds,
             crashes=tuple(inspection.crashes),
             undecided=bool(inspection.crashes),
             oversized=inspection.oversized,

@@ -49,13 +49,13 @@ def test_nothing_is_concluded_from_the_absence_of_an_unreadable_kind():
 @pytest.mark.parametrize(
     ("written", "stored", "last_applied", "wood"),
     [
-        ({}, "oak", None, "oak"),
-        ({}, "oak", json.dumps(shelf("a", "x")), "oak"),
-        ({}, "oak", "{broken", "oak"),
-        ({}, "oak", json.dumps(shelf("a", "x", wood="oak")), None),
-        ({}, "ash", None, None),
-        ({"wood": ""}, "oak", None, ""),
-        ({"wood": "ash"}, "oak", None, "ash"),
+        pytest.param({}, "oak", None, "oak", id="the default"),
+        pytest.param({}, "oak", json.dumps(shelf("a", "x")), "oak", id="never applied"),
+        pytest.param({}, "oak", "{broken", "oak", id="an unreadable record"),
+        pytest.param({}, "oak", json.dumps(shelf("a", "x", wood="oak")), None, id="applied and now removed"),
+        pytest.param({}, "ash", None, None, id="not the default"),
+        pytest.param({"wood": ""}, "oak", None, "", id="emptied"),
+        pytest.param({"wood": "ash"}, "oak", None, "ash", id="replaced"),
     ],
 )
 def test_an_update_keeps_what_a_mutation_wrote_on_creation(written, stored, last_applied, wood):
@@ -72,9 +72,9 @@ MINE = {"metadata": {"labels": {"mine": "1"}, "annotations": {"mine": "1"}}}
 @pytest.mark.parametrize(
     ("uid", "last_applied", "labels", "annotations"),
     [
-        ("u", {LAST_APPLIED: json.dumps(MINE)}, {"theirs"}, {"theirs"}),
-        ("u", {}, set(), {"mine", "theirs"}),
-        ("", {}, set(), set()),
+        pytest.param("u", {LAST_APPLIED: json.dumps(MINE)}, {"theirs"}, {"theirs"}, id="with a record"),
+        pytest.param("u", {}, set(), {"mine", "theirs"}, id="without a record"),
+        pytest.param("", {}, set(), set(), id="not from a cluster"),
     ],
 )
 def test_only_the_state_keeps_the_metadata_that_others_wrote(uid, last_applied, labels, annotations):

@@ -113,3 +113,29 @@ def test_deleting_a_namespace_takes_its_objects_along():
     namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "post"}}
     results = batch_of([*DEPOTS_TODAY, NORTH], delete=[namespace, NORTH], engine=guarded()).judge()
     assert [of_guard(result.decision) for result in results] == [[], []]
+
+
+def test_a_namespace_that_is_only_assumed_leads_to_no_denial():
+    stored, written = (delivery(zone, metadata={"namespace": at}) for zone, at in (("north", "default"), ("south", "")))
+    (result,) = batch_of([*DEPOTS_TODAY, stored], [written], engine=guarded()).judge()
+    assert of_guard(result.decision) == [("warn", TOO_WIDE)]
+
+
+def test_an_update_that_loses_everything_is_reported_though_a_deletion_has_a_share_in_it():
+    moved = [depot(name, "west") for name in ("n2", "n3")]
+    results = batch_of([*DEPOTS_TODAY, NORTH], moved, DEPOTS_TODAY[:1], engine=guarded(9)).judge()
+    assert [of_guard(result.decision) for result in results] == [[("warn", LOSES_EVERYTHING)], [], []]
+
+
+def test_a_write_that_the_webhook_never_sees_is_called_so_and_can_be_overridden():
+    node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "n", "labels": {"rack": "a"}}}
+    member = {"type": "Node", "selector": {"labelMatch": {"matchLabels": {"rack": "a"}}}}
+    rack = {"apiVersion": "topology.volcano.sh/v1alpha1", "kind": "HyperNode", "metadata": {"name": "a"}}
+    state, engine = [node, rack | {"spec": {"tier": 1, "members": [member]}}], engine_with({"guard": {"nodesLost": 0}})
+
+    def finding_on(metadata):
+        (result,) = batch_of(state, [node | {"metadata": {"name": "n", **metadata}}], engine=engine).judge()
+        return result.decision.findings[0]
+
+    assert "only the command line stops it" in finding_on({}).message
+    assert [finding_on(each).severity for each in ({}, {"annotations": {OVERRIDE: TOO_WIDE}})] == ["deny", "warn"]

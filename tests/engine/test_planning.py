@@ -109,3 +109,8 @@ def test_planning_the_dependents_equals_planning_everything_and_leaves_the_state
         each.manifest.identity for each in wide.dependents
     ]
     assert batch.state.objects == objects
+
+
+def test_a_new_object_in_an_assumed_namespace_may_have_other_effects():
+    (reason,) = planned([delivery("south", metadata={"namespace": ""})]).unpredicted
+    assert "--namespace" in reason

@@ -1,10 +1,10 @@
 import msgspec
 import pytest
 
-from policies.engine import Ref, Rules
+from policies.engine import Family, Policy, Problem, Ref, Rules
 from policies.engine.object_rules import MOST_VALUES
 from policies.engine.request import User
-from tests.engine.toy import CART, FRUIT, RULES, cart, shop
+from tests.engine.toy import CART, FRUIT, RULES, Cart, cart, shop
 from tests.support import engine_with, found, judge, request_for, state_with
 
 OVERRIDE, UNTIL = "kube-usher/override", "kube-usher/override-until"
@@ -17,6 +17,13 @@ def engine(config=None, **options):
 
 def verdict(document, config=None, **options):
     return judge(document, engine=engine(config), **options).verdict
+
+
+def test_a_denial_is_not_repeated_as_a_warning_of_the_same_words():
+    rules = Rules()
+    rules.deny("shop.any")(lambda review: [Problem("spec.items", "is not empty", i) for i in review.obj.spec.items])
+    only = engine_with(families=[Family(name="shop", policies=[Policy(kinds=[CART], view=Cart, rule_sets=[rules])])])
+    assert found(judge(cart("old", "new"), old=cart("old"), engine=only)) == [("deny", "shop.any", "spec.items")]
 
 
 def test_all_findings_come_together_with_denials_first():
