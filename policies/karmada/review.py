@@ -23,6 +23,7 @@ from policies.kube.deployments import DEPLOYMENT
 
 SomePolicy = TypeVar("SomePolicy", bound=Object, covariant=True)
 
+_FLEET_KINDS = frozenset(FLEET)
 # Looking for released objects stops here, so that the guard still has some of the budget.
 _SHARE_BEFORE_THE_GUARD = 0.6
 
@@ -37,6 +38,8 @@ class SelectingReview(Review[SomePolicy]):
         super().__init__(*arguments)
         # With no Cluster known, the fleet is simply not there yet, and no rule compares the policy with it.
         self.members = self.state.rows(tables.MEMBERS)
+        # This is also true without complete state, so that the engine lists those rules as not checked.
+        self.has_fleet = bool(self.members) or not self.state.complete >= _FLEET_KINDS
 
     @property
     def may_quote_clusters(self) -> bool:

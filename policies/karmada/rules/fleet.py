@@ -18,8 +18,7 @@ from policies.kube.deployments import DEPLOYMENT
 
 
 def has_fleet(review: SelectingReview[Any]) -> bool:
-    """It is also true without complete state, so that the engine lists the rules as not checked."""
-    return bool(review.members) or not review.state.complete.issuperset(FLEET)
+    return review.has_fleet
 
 
 SHARED_RULES = Rules[SelectingReview[Any]](when=has_fleet)
