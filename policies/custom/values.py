@@ -30,6 +30,13 @@ def fit_for_cel(value: Any) -> Any:
     return float(str(value)) if isinstance(value, int) and value not in INT64 else value
 
 
+def generate_name(document: dict[str, Any]) -> None:
+    """Name an object that has only a `generateName`. Five random characters follow at most 58 of that prefix."""
+    metadata = document.get("metadata")
+    if isinstance(metadata, dict) and not metadata.get("name") and metadata.get("generateName"):
+        metadata["name"] = f"{str(metadata['generateName'])[:58]}xxxxx"
+
+
 @lru_cache(maxsize=512)
 def compiled_pattern(pattern: str) -> Any:
     """The pattern for RE2, or None if it is not valid."""

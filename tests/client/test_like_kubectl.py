@@ -81,6 +81,7 @@ UNUSABLE = {
     "an unknown auth-provider": ({"user": {"auth-provider": {"name": "other"}}}, '"other" is not supported'),
     "groups without a user": ({"user": {"as-groups": ["a"]}}, "as-groups"),
     "a missing token file": ({"user": {"tokenFile": "absent"}}, "absent"),
+    "a token of two lines": ({"user": {"token": "secret\nmore"}}, "line break"),
     "a user that is text": ({"user": "secret"}, "users[0].user"),
     "exec without a command": ({"user": {"exec": {"apiVersion": EXEC_VERSION}}}, "command"),
 }

@@ -6,6 +6,7 @@ _CONTAINERS = [
     *({"name": f"image-{i}", "image": image} for i, image in enumerate(_IMAGES)),
     *({"name": f"limit-{i}", "image": "app", "resources": {"limits": {"cpu": cpu}}} for i, cpu in enumerate(_AMOUNTS)),
     {"name": "empty", "image": "app", "env": [], "tty": False, "resources": {"limits": {}}, "securityContext": {}},
+    {"name": "no-host-port", "image": "app", "ports": [{"containerPort": 81, "hostPort": 0}]},
     {"name": "probed", "image": "app", "ports": [{"containerPort": 80}], "livenessProbe": {"tcpSocket": {"port": 80}}},
 ]
 _POD = {"containers": _CONTAINERS, "initContainers": [{"name": "first", "image": "app"}], "hostNetwork": False}
@@ -32,6 +33,5 @@ MANIFESTS = {
     "Service": _case("v1", "Service", spec={"ports": [{"port": 80}]}),
     "Secret": _case("v1", "Secret", data={"a": "YQ==", "b": "YQ=="}, stringData={"b": "é"}),
     "ConfigMap": _case("v1", "ConfigMap", data={}),
-    "Role": _case("rbac.authorization.k8s.io/v1", "Role", rules=[]),
     "Namespace": _case("v1", "Namespace"),
 }

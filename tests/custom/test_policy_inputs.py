@@ -212,3 +212,15 @@ def test_replicas_that_a_manifest_omits(stored, expected):
 )
 def test_a_malformed_manifest_is_still_judged(spec):
     assert judge(pod() | {"spec": spec}, engine=policy_engine(policy("object.kind == ''", rules=ANY))).denied
+
+
+def test_a_role_keeps_its_empty_rules():
+    role = pod() | {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "Role", "rules": []}
+    engine = policy_engine(policy("object.rules == []", rules=[rule("roles", group="rbac.authorization.k8s.io")]))
+    assert outcome(judge(role, engine=engine)) == "allow"
+
+
+def test_a_generated_name_is_present():
+    document = pod() | {"metadata": {"generateName": "web-", "namespace": "shop"}}
+    engine = policy_engine(policy("object.metadata.name.matches('^web-.{5}$')", rules=ANY))
+    assert outcome(judge(document, engine=engine)) == "allow"

@@ -334,3 +334,8 @@ def test_long_names_give_distinct_keys_that_the_api_server_takes():
 def test_a_policy_that_is_off_writes_no_annotation():
     engine = policy_engine(annotating(expression="'a'"), config={"rules": {"policy.test": "off"}})
     assert decide(engine, config_map()).audit_annotations == {}
+
+
+def test_sorting_after_a_loop_that_ends_early():
+    document = policy("[5, 6].exists(v, v == 5) && [2, 1].sortBy(v, v) == [1, 2]")
+    assert outcome(decide(policy_engine(document), config_map())) == "allow"

@@ -126,6 +126,8 @@ async def _credentials(context: KubeContext) -> Document:
     plugin = user.pop("exec", None)
     if plugin and user.keys().isdisjoint(_STATIC_CREDENTIALS):
         user |= await plugin_credentials(plugin, context.cluster)
+    if not str(user.get("token", "")).strip().isprintable():
+        raise KubeconfigError("the token holds a line break or another control character; write it on one line")
     return user
 
 

@@ -7,6 +7,7 @@ Those here are the defaults of workloads, Services, Secrets and Namespaces, from
 from collections.abc import Iterator
 from typing import Any
 
+from policies.custom.values import generate_name
 from policies.engine import Request
 from policies.engine.views import Document
 from policies.kube import quantity
@@ -16,10 +17,10 @@ from policies.kube.scopes import is_built_in
 _QUANTITY_MAPS = ("limits", "requests", "hard", "capacity", "overhead", "min", "max", "default", "defaultRequest")
 _DECIMAL_SUFFIXES = ("m", "", "k", "M", "G", "T", "P", "E")
 _BINARY_SUFFIXES = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
-# Like any empty list, these are dropped when they are empty or false. Others, such as `privileged: false`, stay.
+# Like any empty list, these are dropped when they are empty, zero or false. Others, such as `privileged: false`, stay.
 _OMITTED_IF_EMPTY = {
     *("labels", "annotations", "data", "binaryData", "nodeSelector", "matchLabels", "limits", "requests"),
-    *("hostNetwork", "hostPID", "hostIPC", "stdin", "tty", "paused"),
+    *("hostNetwork", "hostPID", "hostIPC", "hostPort", "stdin", "tty", "paused"),
 }
 # A Role and an EndpointSlice keep these lists even when they are empty.
 _KEPT_IF_EMPTY = ("rules", "endpoints")
@@ -68,9 +69,7 @@ def as_admitted(manifest: Document, group: str, stored: Document | None = None) 
     # A CRD holds a schema, whose keys can be anything.
     is_typed = is_built_in(group) and group != "apiextensions.k8s.io"
     document: Document = _decoded(manifest, is_typed)
-    metadata = _mapping(document, "metadata")
-    if "generateName" in metadata:
-        metadata.setdefault("name", f"{str(metadata['generateName'])[:58]}xxxxx")
+    generate_name(document)
     if is_typed:
         _fill_defaults(document, stored or {})
     return document
@@ -96,7 +95,7 @@ def _decoded(value: Any, is_typed: bool) -> Any:
 def _is_omitted(key: str, value: object) -> bool:
     if value == []:
         return key not in _KEPT_IF_EMPTY
-    return key in _OMITTED_IF_EMPTY and (value is False or value == {})
+    return key in _OMITTED_IF_EMPTY and value in (0, False, {})
 
 
 def _canonical(amount: Any) -> Any:

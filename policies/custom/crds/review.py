@@ -12,6 +12,7 @@ from policies.custom.crds.nodes import SchemaValue, ValuePath, nodes, offending_
 from policies.custom.crds.served import ServedVersion
 from policies.custom.crds.webhooks import REWRITTEN_KINDS, without_empty_fields
 from policies.custom.unknowns import PARTIAL_OBJECT, placeholder_read_by
+from policies.custom.values import generate_name
 from policies.engine import Object, Problem, Review, Unchecked, lazy
 from policies.engine.text import nearest
 from policies.engine.views import Document
@@ -59,10 +60,7 @@ class SchemaReview(Review[Object]):
         if served.keeps_status_apart:
             new.pop("status", None)
             new.update({"status": old["status"]} if old and "status" in old else {})
-        metadata = new.get("metadata")
-        if isinstance(metadata, dict) and not metadata.get("name") and metadata.get("generateName"):
-            # Five random characters follow at most 58 of the prefix.
-            metadata["name"] = f"{str(metadata['generateName'])[:58]}xxxxx"
+        generate_name(new)
         return SchemaValue((), served.schema, new, old, served.schema.preserves_unknown)
 
     @property
