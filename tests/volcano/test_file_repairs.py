@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from tests.support import judge
-from tests.volcano.gangs import scheduler
+from tests.volcano.gangs import discovery, scheduler
 from tests.volcano.objects import config_map
 
 HOST = "{nodeLabel: kubernetes.io/hostname}"
@@ -65,6 +65,11 @@ def test_each_fault_is_denied_when_it_is_added(holder, lines):
 def test_a_repair_may_not_bring_a_new_fault():
     old = scheduler(text_with(SCHEDULER, "bracket"))
     assert judge(scheduler(text_with(SCHEDULER, "misspelt action")), old=old).denied
+
+
+def test_a_type_may_get_a_shorter_name_while_it_repeats_a_key():
+    old = discovery(**{"a" * 21: ["rack", "rack"]})
+    assert judge(discovery(gpu=["rack", "rack"]), old=old).verdict == "warn"
 
 
 def test_a_second_syntax_error_may_not_be_added():

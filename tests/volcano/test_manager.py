@@ -6,6 +6,7 @@ from policies.engine.budget import ADMISSION_STEPS, Budget
 from policies.engine.config import ConfigError
 from tests.changes import moves, plan_of
 from tests.support import ENGINE, engine_with, found, judge, request_for, state_with
+from tests.volcano.gangs import named_cases
 from tests.volcano.objects import deployment
 
 CONTAINER = "spec.template.spec.containers[0]"
@@ -354,3 +355,22 @@ def test_a_plan_shows_the_conflict_that_a_new_standalone_controller_brings():
 def test_a_costly_command_line_is_left_unchecked_at_admission(args):
     request = request_for(deployment(*args), budget=Budget(ADMISSION_STEPS))
     assert "volcano.feature-gate-value" in dict(ENGINE.validate(request, state_with([])).unchecked)
+
+
+UPDATES = {
+    "second dash, misspelt name stays": ("-controllers=gc-controler", "--controllers=gc-controler", "warn"),
+    "name corrected, one dash stays": ("-controllers=gc-controler", "-controllers=gc-controller", "warn"),
+    "second dash, bad gate stays": ("-feature-gates=CSIStorage=yes", "--feature-gates=CSIStorage=yes", "warn"),
+    "equals sign, only signs stay": ("--controllers -gc-controller", "--controllers=-gc-controller", "warn"),
+    "quote removed, repeat stays": ('--controllers="*,-x,-x', "--controllers=*,-x,-x", "warn"),
+    "name corrected, quote stays": ('--controllers="gc-controler', '--controllers="gc-controller', "warn"),
+    "quotes removed, space stays": ('--controllers="*, -gc-controller"', "--controllers=*, -gc-controller", "warn"),
+    "repair with a new misspelling": ("-controllers=gc-controller", "--controllers=gc-controler", "deny"),
+    "repair with a new repeat": ("-controllers=gc-controller", "--controllers=gc-controller,gc-controller", "deny"),
+    "quotes added": ("--controllers=*, -gc-controller", '--controllers="*,-gc-controller"', "deny"),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "verdict"), named_cases(UPDATES))
+def test_a_repair_is_not_denied_for_what_the_mended_fault_hid(old, new, verdict):
+    assert judge(deployment(new), old=deployment(old)).verdict == verdict

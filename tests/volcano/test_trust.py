@@ -3,6 +3,7 @@
 import pytest
 
 from policies.engine.config import ConfigError
+from policies.volcano.hypernode.kinds import SOURCE_LABEL
 from tests.support import ENGINE, engine_with, found, judge, request_for, state_with
 from tests.volcano.gangs import GPU, cluster, discovery, in_namespace, job, named_cases, pod_group, task
 from tests.volcano.objects import config_map, deployment, hypernode, labelled, node
@@ -45,6 +46,12 @@ HIDDEN = {
     "tier name as a noun": (job(task(9)), NAMED_TIER, "cabinet"),
     "label value": (discovery(gpu=["spine", "rack"]), TWO_SPINES, SECRET),
     "label value at two tiers": (discovery(gpu=["rack"], npu=["rack", "spine"]), TWO_SPINES, SECRET),
+    "Node in two racks": (discovery(gpu=["rack"], npu=["pod"]), [node(SECRET, rack="a", pod="b")], SECRET),
+    "deleted HyperNode": (
+        discovery(gpu=["row"]),
+        [*TWO_SPINES, hypernode("discovered", labelled(spine="s1"), labels={SOURCE_LABEL: "label"})],
+        "(discovered)",
+    ),
     "suggested label key": (discovery(gpu=["hunter"]), [node("n1", **{SECRET: "a"})], SECRET),
     "controller elsewhere": (in_namespace(deployment(), "tenant"), [STANDALONE], "volcano-system/hn"),
 }

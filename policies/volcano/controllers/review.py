@@ -16,7 +16,7 @@ from policies.volcano.controllers.model.controller_list import MOST_GUESSED
 from policies.volcano.controllers.model.manager import Manager
 from policies.volcano.controllers.model.releases import Catalog
 from policies.volcano.embedded_file import EmbeddedFile
-from policies.volcano.hypernode.discovery.file import DiscoveryFile, LabelTypes, topology_types
+from policies.volcano.hypernode.discovery.file import LONGEST_TYPE_NAME, DiscoveryFile, LabelTypes, topology_types
 from policies.volcano.hypernode.discovery.forest import Forest, can_build
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.scheduler_file import SchedulerFile
@@ -30,6 +30,11 @@ _STEPS_PER_ITEM = 3_000
 _STEPS_PER_GUESS = 1_000
 _STEPS_PER_CONTAINER = 1_000
 _STEPS_PER_ARGUMENT = 150
+
+
+def as_uncovered(problem: Problem) -> Problem:
+    """The problem of a fault that the stored object has too, behind another one that this update mends."""
+    return replace(problem, message=f"{problem.message} (not refused: the update mends another fault)", warn_only=True)
 
 
 def _steps_to_read(container: Container) -> int:
@@ -59,6 +64,16 @@ class ManagerReview(ControllerReview):
     def judged(self) -> list[Manager]:
         """Of those, the ones whose release has the flags."""
         return [manager for manager in self.readable if manager.release.has_flags]
+
+    @lazy
+    def only_uncovers_values(self) -> bool:
+        """Whether the update makes a flag's value readable, and puts no word in it that the stored arguments lack."""
+        stored = self._managers_in(self.old) if self.old else []
+        if len(stored) != len(self.managers):
+            return False
+        pairs = list(zip(stored, self.managers, strict=True))
+        uncovers = any(new.hidden_values < old.hidden_values for old, new in pairs)
+        return uncovers and all(new.words_in_values <= old.words for old, new in pairs)
 
     def _managers_in(self, deployment: Deployment) -> list[Manager]:
         catalog = Catalog(self.config.settings(VolcanoSettings))
@@ -117,9 +132,7 @@ class FileReview(Review[ConfigMap], Generic[File]):
         if self._repaired is None:
             return problem
         self.request.budget.spend(len(self._repaired.text) // _CHARACTERS_PER_STEP)
-        if source not in self._repaired.text:
-            return problem
-        return replace(problem, message=f"{message} (not refused: the update mends another fault)", warn_only=True)
+        return as_uncovered(problem) if source in self._repaired.text else problem
 
     def load_errors(self, consequence: str) -> Iterator[Problem]:
         for error in self.file.errors:
@@ -171,7 +184,9 @@ class DiscoveryReview(FileReview[DiscoveryFile]):
         types = topology_types(source) if source else {}
         if types is None:
             return obstacles | {"types"}
-        return obstacles | {("type", name) for name, keys in types.items() if keys is None}
+        # A type whose name is too long gets a new one, under which its other faults would look new.
+        unread = (name for name, keys in types.items() if keys is None or len(name.encode()) > LONGEST_TYPE_NAME)
+        return obstacles | {("type", name) for name in unread}
 
     @lazy
     def label_types(self) -> LabelTypes | None:

@@ -4,6 +4,7 @@ Follows cmd/controller-manager/app/options/options.go.
 """
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from policies.engine import lazy
@@ -17,7 +18,8 @@ from policies.volcano.controllers.model.releases import Catalog
 CONTROLLERS, FEATURE_GATES = "controllers", "feature-gates"
 
 _is_shell = re.compile(r"(?:a|ba|da|k|z)?sh|.*\.(?:ba)?sh").fullmatch
-_flag_or_variable = re.compile(r"[$`]|(?<![\w-])--?(?:controller|feature[-_]?gate)", re.IGNORECASE).search
+_flag_or_variable = re.compile(r"[$`]|(?<![\w-])--?(?:controller|feature[-_]?gate)s?(?![\w-])", re.IGNORECASE).search
+_words = re.compile(r"\w[\w-]*|\*").findall
 _variables = re.compile(r"\$\([^)$]+\)").findall
 # Either flag, or an attempt at one: in another case, in the singular, or with its value after a space.
 _flag_attempt = re.compile(r"\s*(?:(controller)|feature-?gate)s?(?:\s(.*))?", re.IGNORECASE | re.DOTALL).fullmatch
@@ -150,6 +152,21 @@ class Manager:
         values = (value for values in self.values.values() for value in values)
         faulty = (*self.malformed, *self.strays, *self.swallowed, *self.positional_items)
         return 1 + len(faulty) + sum(value.text.count(",") + 1 for value in values)
+
+    @property
+    def hidden_values(self) -> int:
+        """How many faults keep a value from being judged item by item."""
+        unparsed = sum(record is None for _, record in self.records)
+        return len(self.malformed) + len(self.strays) + unparsed + sum("," in item.text for item in self.items)
+
+    @property
+    def words(self) -> Counter[str]:
+        """Those of all arguments, without signs, quotes and other punctuation."""
+        return Counter(word for argument in self._arguments for word in _words(argument.text))
+
+    @property
+    def words_in_values(self) -> Counter[str]:
+        return Counter(word for values in self.values.values() for value in values for word in _words(value.text))
 
     @lazy
     def records(self) -> list[tuple[Written, pflag.Record | None]]:

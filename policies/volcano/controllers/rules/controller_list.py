@@ -8,6 +8,7 @@ from policies.volcano.controllers.model.controller_list import WRAPPING, name_of
 from policies.volcano.controllers.model.manager import Manager, Written
 from policies.volcano.controllers.model.releases import label
 from policies.volcano.controllers.review import ManagerReview
+from policies.volcano.controllers.rules.repairs import unless_uncovered
 
 RULES = Rules[ManagerReview]()
 
@@ -36,16 +37,19 @@ def _whole_list(manager: Manager, message: str) -> Problems:
 
 
 @RULES.deny("volcano.list-syntax", upstream="start-up")
+@unless_uncovered
 def list_syntax(review: ManagerReview) -> Problems:
     """The value of `--controllers` is not valid CSV."""
     for manager in review.judged:
         for value, record in manager.records:
             if record is None:
                 message = f"{manager.quote(*value)} is not valid CSV, so the process exits; {manager.remedy}"
-                yield Problem(value.field, message, value.text)
+                # The fault lies in the quotes, so it stays the same when a name is corrected.
+                yield Problem(value.field, message, value.text.count('"'))
 
 
 @RULES.deny("volcano.gate-conflict", upstream="start-up")
+@unless_uncovered
 def gate_conflict(review: ManagerReview) -> Problems:
     """`--controllers` names a controller twice, whatever the signs."""
     for manager in review.judged:
@@ -56,6 +60,7 @@ def gate_conflict(review: ManagerReview) -> Problems:
 
 
 @RULES.deny("volcano.star-in-list", upstream="start-up")
+@unless_uncovered
 def star_in_list(review: ManagerReview) -> Problems:
     """`--controllers` has `*` among other items, which v1.10 to v1.13 refuse."""
     for manager in review.judged:
@@ -64,6 +69,7 @@ def star_in_list(review: ManagerReview) -> Problems:
 
 
 @RULES.deny("volcano.nothing-starts")
+@unless_uncovered
 def nothing_starts(review: ManagerReview) -> Problems:
     """`--controllers` starts no controller, as with a list of only `-` items. The process stays up and idle."""
     for manager in review.judged:
@@ -80,6 +86,7 @@ def nothing_starts(review: ManagerReview) -> Problems:
 
 
 @RULES.deny("volcano.garbled-controller")
+@unless_uncovered
 def garbled_controller(review: ManagerReview) -> Problems:
     """An item is a controller or `*` apart from case, spaces or quotes, or holds a comma. It is silently ignored."""
     for manager in review.judged:
@@ -91,6 +98,7 @@ def garbled_controller(review: ManagerReview) -> Problems:
 
 
 @RULES.deny("volcano.unknown-controller")
+@unless_uncovered
 def unknown_controller(review: ManagerReview) -> Problems:
     """No release has a controller of this name, so it is silently ignored. On an unknown release this only warns."""
     for manager in review.judged:

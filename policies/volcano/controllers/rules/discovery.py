@@ -63,7 +63,7 @@ def label_type(review: DiscoveryReview) -> Problems:
         for fault, remedy in _type_faults(name, keys):
             lost = "all label HyperNodes" if keys is None else "its HyperNodes"
             message = f"the type {quoted(name)} {fault}, so {lost} are deleted; {remedy}"
-            yield review.fault(message, (name, fault), name)
+            yield review.fault(message, (name, fault), keys[0] if keys else name)
 
 
 def _type_faults(name: str, keys: list[str] | None) -> list[tuple[str, str]]:
@@ -76,7 +76,10 @@ def _type_faults(name: str, keys: list[str] | None) -> list[tuple[str, str]]:
         faults.append(("has fewer than two items", f"list the tiers' labels and then {_HOSTNAME}"))
     elif not keys[-2]:
         faults.append(("has no nodeLabel for tier 1", "add it"))
-    return faults + [(f"repeats {quoted(key)}", "list it once") for key, times in Counter(keys).items() if times > 1]
+    elif keys.count("") > 1:
+        faults.append(("has several items without a nodeLabel", "add them"))
+    repeated = [key for key, times in Counter(keys).items() if key and times > 1]
+    return faults + [(f"repeats {quoted(key)}", "list it once") for key in repeated]
 
 
 @RULES.warn("volcano.discovery-source")

@@ -13,6 +13,7 @@ from policies.volcano.controllers.model.manager import CONTROLLERS, FEATURE_GATE
 from policies.volcano.controllers.model.recognition import manager_containers
 from policies.volcano.controllers.model.releases import label
 from policies.volcano.controllers.review import ManagerReview
+from policies.volcano.controllers.rules.repairs import unless_uncovered
 
 RULES = Rules[ManagerReview]()
 
@@ -56,7 +57,9 @@ def flag_syntax(review: ManagerReview) -> Problems:
             remedy = manager.remedy if flag == CONTROLLERS else f"write --{flag}={gates}"
             fault = "has no value" if argument.text.replace("_", "-") == f"--{flag}" else "is not a valid flag"
             message = f"{manager.quote(*argument)} {fault}, so the process exits; {remedy}"
-            yield Problem(argument.field, message, argument.text, warn_only=misnamed and not manager.release.known)
+            # The fault lies in the flag, so it stays the same when its value is corrected.
+            spelling = argument.text.removesuffix(value)
+            yield Problem(argument.field, message, spelling, warn_only=misnamed and not manager.release.known)
         for stray in manager.strays:
             message = f"{manager.quote(*stray)} on its own is not a flag, so the process exits; {manager.remedy}"
             yield Problem(stray.field, message, stray.text)
@@ -92,6 +95,7 @@ def flag_too_new(review: ManagerReview) -> Problems:
 
 
 @RULES.deny("volcano.feature-gate-value", upstream="start-up")
+@unless_uncovered
 def feature_gate_value(review: ManagerReview) -> Problems:
     """A feature gate has no `=`, or a value that Go does not read as a boolean."""
     for manager in review.judged:
@@ -109,6 +113,7 @@ def feature_gate_value(review: ManagerReview) -> Problems:
 
 
 @RULES.deny("volcano.feature-gate-name", upstream="start-up")
+@unless_uncovered
 def feature_gate_name(review: ManagerReview) -> Problems:
     """A feature gate is one of Volcano's in the wrong case or in quotes, or one that only later releases have."""
     for manager in review.judged:

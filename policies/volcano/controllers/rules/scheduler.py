@@ -79,7 +79,7 @@ def misspelt_action(review: SchedulerReview) -> Problems:
             message = f"{quoted(action)} is not an action, so most releases reject the file; write {quoted(meant)}"
             # Each missing comma is a fault of its own, so that an update may add one of them.
             words = action.split()
-            for value in pairwise(words) if len(words) > 1 else [action]:
+            for value in dict.fromkeys(pairwise(words)) if len(words) > 1 else [action]:
                 yield review.fault(message, value, words[0])
 
 
