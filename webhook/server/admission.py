@@ -1,5 +1,6 @@
 """The routes that the API server calls."""
 
+import asyncio
 import time
 from collections.abc import Collection, Sequence
 
@@ -72,6 +73,8 @@ class Admission:
         if answer is None:
             # A denial would be binding. With an error, the cluster's failurePolicy decides.
             return web.Response(status=500, text="a policy failed; usher's log names it\n")
+        # Reviews that arrive together are cheaper to judge one after another than with a system call between each two.
+        await asyncio.sleep(0)
         response = web.Response(body=answer, content_type="application/json")
         if self.draining:
             response.force_close()
