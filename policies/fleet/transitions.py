@@ -173,7 +173,7 @@ class Transition:
 
     def _after_edit(self, start: PlacementSchedule, scheduler: Scheduler) -> PlacementSchedule:
         schedule = scheduler.run(start.picks, new_policy=self.has_new_policy)
-        doubts = [self._selection_failure.doubt if self._selection_failure else "", start.doubt]
+        doubts = [self._selection_failure.doubt if self._selection_failure else "", start.doubt, schedule.doubt]
         # After a failed selection, even a policy that looks new may be the one that the scheduler last saw.
         if self.old and self.old.history_doubt and (not self.has_new_policy or self.old.reason == SELECTION_FAILED):
             doubts.append(self.old.history_doubt)
@@ -210,7 +210,7 @@ class Transition:
         schedule = scheduler.run(start.picks, new_policy=unfinished)
         if unfinished and stored and schedule.picks.keys() == start.picks.keys():
             schedule = scheduler.run(start.picks, new_policy=False)
-        return schedule._replace(doubt=start.doubt or (stored.history_doubt if stored else ""))
+        return schedule._replace(doubt=start.doubt or (stored.history_doubt if stored else "") or schedule.doubt)
 
     def _was_never_selected(self, stored: PlacementRow) -> bool:
         if stored.reason:

@@ -283,6 +283,7 @@ class MemberMetadata(Metadata):
 
 
 class MemberWithStatus(View):
+    api_version: str = ""
     metadata: MemberMetadata = field(default_factory=MemberMetadata)
     spec: MemberSpec = field(default_factory=MemberSpec)
     status: MemberStatus = field(default_factory=MemberStatus)

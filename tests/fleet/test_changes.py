@@ -22,7 +22,7 @@ from tests.fleet.builders import (
     with_spec,
 )
 from tests.fleet.support import admit, cases
-from tests.support import engine_with, found
+from tests.support import engine_with, found, judge
 
 PROD, DEV = {"env": "prod"}, {"env": "dev"}
 A, B, C = FLEET = [member(name, PROD) for name in "abc"]
@@ -108,6 +108,24 @@ def test_under_spread_only_the_first_pick_favours_the_old_clusters():
 )
 def test_edit_outside_the_policy_lets_the_scheduler_catch_up(edited, outcome):
     assert moved([LEAVING, B, C, placed(IN_PROD, "a", "b")], [edited]) == outcome
+
+
+def test_new_cluster_that_is_not_eligible_sets_off_a_run_only_if_it_reports_something():
+    state = [LEAVING, B, placed(IN_PROD, "a", "b")]
+    assert moved(state, [member("d", PROD, joined="False")]) is None
+    assert moved(state, [member("d", PROD, {NODES: 3}, joined="False")]) == ("ab", "b")
+
+
+def test_cluster_read_as_v1_is_not_taken_to_lack_the_namespace():
+    collecting = member("a", PROD, conditions=[{"type": "NamespaceCollectionSucceeded", "status": "True"}])
+    as_v1 = {**collecting, "apiVersion": "cluster.kubernetes-fleet.io/v1"}
+    stored, edited = placed(in_shop(IN_PROD), "a"), in_shop(requiring())
+    assert moved([collecting, stored], [edited]) == ("a", "")
+    assert moved([as_v1, stored], [edited]) is None
+    assert found(judge(edited, [as_v1], stored, engine=GUARDED)) == []
+    (doubt,) = doubts([as_v1], [edited])
+    assert "v1beta1" in doubt
+    assert doubts([as_v1], [IN_PROD]) == [""]
 
 
 def test_deleting_the_newest_heartbeat_revives_no_stale_cluster():

@@ -48,6 +48,13 @@ FAULTS = {
     ),
     "cluster-scoped kind in a namespace": ("deny", "selector-scope", 0, namespaced(READER), hub_wide(READER)),
     "namespaced kind": ("deny", "selector-scope", 1, hub_wide(selector(), WEB), hub_wide(selector(**NARROW), WEB)),
+    "namespaced kind by a skipped name": (
+        "deny",
+        "selector-scope",
+        0,
+        hub_wide(selector("default", "ServiceAccount")),
+        hub_wide(selector()),
+    ),
     "Pod": ("warn", "selector-skipped", 0, namespaced(POD), namespaced(WEB)),
     "Node in a namespace": ("warn", "selector-skipped", 0, namespaced(selector("a", "Node")), namespaced(WEB)),
     "the default account": (

@@ -66,7 +66,10 @@ class FleetChange:
             return False
         if self.after.eligible([new]) and not (old and self.after.eligible([old])):
             return True
-        return old is not None and (_reported(old) != _reported(new) or not set(old.taints) <= set(new.taints))
+        if old is None:
+            # A cluster is created without a status, so whatever it reports comes as an update.
+            return bool(new.values or new.texts or new.namespaces)
+        return _reported(old) != _reported(new) or not set(old.taints) <= set(new.taints)
 
     @lazy
     def _relabelled_keys(self) -> set[str] | None:

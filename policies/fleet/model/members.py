@@ -35,6 +35,8 @@ class Member(Struct, gc=False, kw_only=True):
     texts: dict[str, str]
     namespaces: frozenset[str]
     reports_namespaces: bool
+    # The API version that it was read in leaves out the namespaces that it reports.
+    hides_namespaces: bool
     leaving: bool
     # Why the scheduler skips the cluster at any time of day, or empty.
     absence: str
@@ -64,6 +66,9 @@ def member_of(cluster: MemberWithStatus) -> Member:
             values[name], spellings[name] = value, str(text)
     agent = next((agent for agent in status.agent_status if agent.type == "MemberAgent"), None)
     leaving = bool(cluster.metadata.deletion_timestamp)
+    collects = any(condition.type == "NamespaceCollectionSucceeded" for condition in status.conditions)
+    # kubectl prefers v1, which has the condition but not the namespaces.
+    hides_namespaces = collects and not status.namespaces and cluster.api_version.endswith("/v1")
     return Member(
         name=cluster.metadata.name,
         labels=_labels(cluster.metadata),
@@ -72,7 +77,8 @@ def member_of(cluster: MemberWithStatus) -> Member:
         spellings=spellings,
         texts=texts,
         namespaces=frozenset(map(intern, status.namespaces)),
-        reports_namespaces=any(condition.type == "NamespaceCollectionSucceeded" for condition in status.conditions),
+        reports_namespaces=collects and not hides_namespaces,
+        hides_namespaces=hides_namespaces,
         leaving=leaving,
         absence="it is leaving the fleet" if leaving else _absence(agent),
         heartbeat=_seconds(agent.last_received_heartbeat if agent else ""),

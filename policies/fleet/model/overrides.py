@@ -1,16 +1,19 @@
 """Which overrides reach an object on which clusters, after `utils/overrider/overrider.go`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from policies.engine import Key, Ref, lazy
 from policies.engine.budget import Budget
 from policies.fleet.model.filters import label_filters
 from policies.fleet.model.members import Member
-from policies.fleet.model.terms import Term, terms_of
+from policies.fleet.model.terms import Term, label_parts, terms_of
 from policies.fleet.model.variables import PatchValue
 from policies.fleet.views import OverridePatch, OverrideRule, ResourceOverrideSpec, ResourceSelector
+from policies.kube import json_patch
 from policies.kube.filters import passing
+from policies.kube.golang import trim_space
 
 RULES_PATH = "spec.policy.overrideRules"
 _STEPS_PER_CLUSTER = 8
@@ -46,10 +49,42 @@ def targets_of(spec: ResourceOverrideSpec, namespaced: bool) -> tuple[OverrideTa
     )
 
 
-class ParsedPatch(NamedTuple):
-    field: str
-    written: OverridePatch
-    value: PatchValue
+class ParsedPatch:
+    def __init__(self, field: str, written: OverridePatch) -> None:
+        self.field = field
+        self.written = written
+        self.value = PatchValue(written.value)
+
+    @lazy
+    def segments(self) -> list[str]:
+        return json_patch.segments(self.written.path)
+
+    @lazy
+    def path_fault(self) -> str:
+        """Why KubeFleet's webhook refuses the path, or empty (`utils/validator/resourceoverride.go`)."""
+        path = self.written.path
+        if not path.startswith("/"):
+            return "is not a JSON pointer; start it with '/', as in /spec/replicas"
+        first, *rest = path[1:].split("/")
+        if not all(map(trim_space, {first, *rest})):
+            return "has a blank segment; remove the extra '/', and write a '/' inside a key as ~1"
+        if first in ("kind", "apiVersion", "status"):
+            return f"patches {first}, which an override may not change; remove the patch"
+        if first == "metadata" and rest[:1] not in (["labels"], ["annotations"]):
+            return "patches metadata, of which an override may change only labels and annotations"
+        return ""
+
+    @lazy
+    def label_depth(self) -> int | None:
+        """How many segments lead to the labels or annotations of some `metadata`. For the object's own it is 2."""
+        for depth, (parent, child) in enumerate(pairwise(self.segments), 2):
+            if parent == "metadata" and child in ("labels", "annotations"):
+                return depth
+        return None
+
+    @property
+    def goes_below_a_label(self) -> bool:
+        return self.label_depth is not None and len(self.segments) > self.label_depth + 1
 
 
 class ParsedRule:
@@ -67,9 +102,7 @@ class ParsedRule:
     def patches(self) -> list[ParsedPatch]:
         """A Delete rule has none that count."""
         patches = enumerate(() if self.written.deletes else self.written.json_patch_overrides)
-        return [
-            ParsedPatch(f"{self.path}.jsonPatchOverrides[{i}]", each, PatchValue(each.value)) for i, each in patches
-        ]
+        return [ParsedPatch(f"{self.path}.jsonPatchOverrides[{i}]", each) for i, each in patches]
 
     @property
     def selects_every_cluster(self) -> bool:
@@ -83,8 +116,9 @@ class ParsedRule:
             return list(members)
         names: set[str] = set()
         for term in self.terms:
-            if term.written.label_selector and term.labels_parse:
-                budget.spend((1 + len(term.requirements)) * (_SETUP_STEPS + _STEPS_PER_CLUSTER * len(members)))
+            selector = term.written.label_selector
+            if selector and term.labels_parse:
+                budget.spend(label_parts(selector) * (_SETUP_STEPS + _STEPS_PER_CLUSTER * len(members)))
                 names.update(member.name for member in passing(label_filters(term), members))
         return [member for member in members if member.name in names]
 

@@ -26,6 +26,8 @@ _FILTER_STEPS = 4
 _SCORE_STEPS = 24
 _SETUP_STEPS = 120
 
+_HIDDEN_NAMESPACES = "a v1 MemberCluster does not show which namespaces it has, so save the state as v1beta1"
+
 
 class PlacementSchedule(NamedTuple):
     """Where a placement is, or where a run of the scheduler leaves it."""
@@ -135,7 +137,8 @@ class Scheduler:
         if self.policy.type == PICK_ALL:
             if self.candidates is None:
                 return _failed(staying, self.failures)
-            return PlacementSchedule(self._adding(self.candidates, kept, staying))
+            picks = self._adding(self.candidates, kept, staying)
+            return PlacementSchedule(picks, doubt=self._namespace_doubt(picks, kept))
         if self.policy.type != PICK_N or count is None or count < 0:
             return PlacementSchedule(staying, Reason.plain("the policy is malformed"))
         if len(kept) >= count:
@@ -162,7 +165,11 @@ class Scheduler:
         wanted = min(count - len(kept), len(competing))
         for member, topology_score in islice(self._in_order(competing, scores, staying, spreads), wanted):
             picks[member.name] = self._new_pick(staying.get(member.name), topology_score, scores[member.name])
-        return PlacementSchedule(picks, scores=scores, spreads=spreads)
+        return PlacementSchedule(picks, doubt=self._namespace_doubt(picks, kept), scores=scores, spreads=spreads)
+
+    def _namespace_doubt(self, picks: Picks, kept: Picks) -> str:
+        picked = (self.fleet.by_name[name] for name in picks if name not in kept)
+        return _HIDDEN_NAMESPACES if self.parsed.namespace and any(each.hides_namespaces for each in picked) else ""
 
     def _in_order(
         self, members: list[Member], scores: dict[str, int], earlier: Collection[str], spreads: list[TopologySpread]

@@ -11,6 +11,7 @@ from policies.engine import ObjectId, lazy
 from policies.engine.budget import Budget
 from policies.fleet.kinds import GROUP, MEMBER_CLUSTER
 from policies.fleet.model.scopes import has_other_scope, is_namespaced
+from policies.fleet.model.terms import label_parts
 from policies.fleet.views import NAMESPACE_ONLY, WITH_RESOURCES, WITH_SELECTORS, ResourceSelector
 from policies.kube.labels import LabelSelector
 from policies.kube.scopes import is_cluster_scoped
@@ -94,9 +95,14 @@ class ResourceSelection:
 
     @lazy
     def wrongly_scoped(self) -> dict[int, ResourceSelector]:
+        """The hub tests the scope after it has skipped whole kinds, and before it skips single objects."""
         if self._narrowing:
             return {}
-        return {i: each for i, each in self._active.items() if has_other_scope(each.group, each.kind, self.namespace)}
+        return {
+            i: each
+            for i, each in enumerate(self.selectors)
+            if has_other_scope(each.group, each.kind, self.namespace) and not is_skipped_kind(each.group, each.kind)
+        }
 
     @lazy
     def always_reserved(self) -> dict[int, ResourceSelector]:
@@ -174,9 +180,9 @@ class ResourceSelection:
         if selector.name:
             return [selector.name] if selector.name in known else []
         labels = selector.label_selector
+        self._budget.spend(_STEPS_PER_MATCH * len(known) * label_parts(labels))
         if labels and not labels.is_valid:
             return None
-        self._budget.spend(_STEPS_PER_MATCH * len(known) * (1 + len(labels.match_expressions if labels else ())))
         names = [name for name in known if labels is None or labels.matches(known[name])]
         return [name for name in names if not is_skipped(selector.group, selector.kind, name)]
 
@@ -215,7 +221,7 @@ class ResourceSelection:
 
     def selects(self, identity: ObjectId, version: str, labels: Mapping[str, str]) -> bool:
         """Whether the placement carries this object, as long as the selection does not fail."""
-        self._budget.spend(_STEPS_PER_SELECTOR * len(self.selectors))
+        self._pay_for_selectors()
         if is_skipped(identity.group, identity.kind, identity.name):
             return False
         if identity.namespace and self._takes_all_in(identity.namespace):
@@ -231,8 +237,11 @@ class ResourceSelection:
 
     def reaches_into(self, namespace: str) -> bool:
         """Whether a ClusterResourcePlacement can carry objects of that namespace."""
-        self._budget.spend(_STEPS_PER_SELECTOR * len(self.selectors))
+        self._pay_for_selectors()
         return self._takes_all_in(namespace) or (self._narrowing is not None and self._narrowing.name == namespace)
+
+    def _pay_for_selectors(self) -> None:
+        self._budget.spend(_STEPS_PER_SELECTOR * sum(label_parts(each.label_selector) for each in self.selectors))
 
     def _takes_all_in(self, namespace: str) -> bool:
         selectors = [each for each in self.namespace_selectors.values() if each.scope == WITH_RESOURCES]

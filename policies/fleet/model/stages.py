@@ -11,6 +11,7 @@ from policies.engine import Problem
 from policies.engine.budget import Budget
 from policies.engine.text import quoted
 from policies.fleet.model.members import Member
+from policies.fleet.model.terms import label_parts
 from policies.fleet.views import RunWithStatus, Stage
 
 _ZERO_DURATION = re.compile(r"0|(?:0+(?:\.0*)?[a-zµ]{1,2})+")
@@ -79,7 +80,7 @@ def sort_into_stages(stages: Sequence[Stage], members: Sequence[Member], budget:
     clusters = []
     for stage in stages:
         selector = stage.label_selector
-        budget.spend(_STEPS_PER_MATCH * len(members) * (1 + len(selector.match_expressions if selector else ())))
+        budget.spend(_STEPS_PER_MATCH * len(members) * label_parts(selector))
         ranks = {
             member.name: _rank(stage, member) for member in members if selector and selector.matches(member.labels)
         }

@@ -29,6 +29,7 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "Lt": operator.lt,
     "Le": operator.le,
 }
+_VALUES_PER_PART = 16
 
 
 class PropertyExpression(Struct, gc=False):
@@ -116,9 +117,16 @@ class ParsedPolicy:
 
 def _parts(term: SelectorTerm) -> int:
     """It reads the term as it is written, so that the cost is known before anything is parsed."""
-    labels, properties = term.label_selector, term.property_selector
-    requirements = len(labels.match_labels) + len(labels.match_expressions) if labels else 0
-    return 1 + requirements + len((properties and properties.match_expressions) or ())
+    properties = term.property_selector
+    return label_parts(term.label_selector) + len((properties and properties.match_expressions) or ())
+
+
+def label_parts(selector: LabelSelector | None) -> int:
+    """How many tests it takes to match one object. A long list of values counts as several."""
+    if selector is None:
+        return 1
+    values = sum(len(requirement.values) for requirement in selector.match_expressions)
+    return 1 + len(selector.match_labels) + len(selector.match_expressions) + values // _VALUES_PER_PART
 
 
 def _term(written: SelectorTerm, path: str, weight: int = 0) -> Term:

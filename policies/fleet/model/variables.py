@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from policies.engine import lazy
 from policies.engine.decoding import document_of
 from policies.fleet.model.members import NAME_LABEL, Member
 from policies.kube import names
@@ -25,19 +26,19 @@ class PatchValue:
         self._value = value
         self._text = msgspec.json.encode(value).decode()
 
-    @property
+    @lazy
     def has_variables(self) -> bool:
         return NAME_VARIABLE in self._text or LABEL_VARIABLE in self._text
 
-    @property
+    @lazy
     def is_unclosed(self) -> bool:
         return any(not brace for _, brace in _LABEL_USE.findall(self._text.replace(NAME_VARIABLE, "")))
 
-    @property
+    @lazy
     def impossible_keys(self) -> list[str]:
         return [key for key in self.label_keys("a") if not names.is_qualified_name(key)]
 
-    @property
+    @lazy
     def lookalike(self) -> str:
         """Text that starts like a variable and is left as it stands, if there is any."""
         return lookalike_in(_LABEL_USE.sub("", self._text.replace(NAME_VARIABLE, "")))

@@ -5,14 +5,12 @@ from collections.abc import Sized
 from policies.engine import Kind, Problem, Problems, Rules
 from policies.engine.text import quoted
 from policies.fleet.kinds import PLACEMENT_KINDS
-from policies.fleet.model.overrides import RULES_PATH
+from policies.fleet.model.overrides import RULES_PATH, ParsedPatch
 from policies.fleet.model.scopes import has_other_scope
 from policies.fleet.model.terms import Term
 from policies.fleet.review import OverrideReview
 from policies.fleet.rules import checks
 from policies.fleet.tables import PLACEMENTS, OverridesByTarget
-from policies.fleet.views import OverridePatch
-from policies.kube.golang import trim_space
 
 RULES = Rules[OverrideReview]()
 REFERENCE_RULES = Rules[OverrideReview](when=lambda review: review.obj.spec.placement)
@@ -109,8 +107,8 @@ def patches_fit_the_type(review: OverrideReview) -> Problems:
             yield Problem(patches_path, message, "no patches")
         elif override_type == "JSONPatch":
             yield from checks.at_most(patches_path, patches, _MOST_ENTRIES)
-            for i, patch in enumerate(patches):
-                yield from _patch_faults(f"{patches_path}[{i}]", patch)
+            for patch in parsed.patches:
+                yield from _patch_faults(patch)
 
 
 @RULES.deny("fleet.override-scope")
@@ -185,23 +183,10 @@ def _length_faults(field: str, items: Sized) -> Problems:
     yield from checks.at_most(field, items, _MOST_ENTRIES)
 
 
-def _patch_faults(path: str, patch: OverridePatch) -> Problems:
-    yield from checks.one_of(f"{path}.op", patch.op, ("add", "remove", "replace"))
-    if patch.op == "remove" and patch.value is not None:
-        yield Problem(f"{path}.value", "remove takes no value; drop it, or use replace", ("remove", patch.value))
-    fault = pointer_fault(patch.path)
-    if fault:
-        yield Problem(f"{path}.path", f"{quoted(patch.path)} {fault}", ("path", patch.path))
-
-
-def pointer_fault(pointer: str) -> str | None:
-    if not pointer.startswith("/"):
-        return "is not a JSON pointer; start it with '/', as in /spec/replicas"
-    first, *rest = pointer[1:].split("/")
-    if not all(map(trim_space, (first, *rest))):
-        return "has a blank segment; remove the extra '/', and write a '/' inside a key as ~1"
-    if first in ("kind", "apiVersion", "status"):
-        return f"patches {first}, which an override may not change; remove the patch"
-    if first == "metadata" and rest[:1] not in (["labels"], ["annotations"]):
-        return "patches metadata, of which an override may change only labels and annotations"
-    return None
+def _patch_faults(patch: ParsedPatch) -> Problems:
+    field, written = patch.field, patch.written
+    yield from checks.one_of(f"{field}.op", written.op, ("add", "remove", "replace"))
+    if written.op == "remove" and written.value is not None:
+        yield Problem(f"{field}.value", "remove takes no value; drop it, or use replace", ("remove", written.value))
+    if patch.path_fault:
+        yield Problem(f"{field}.path", f"{quoted(written.path)} {patch.path_fault}", ("path", written.path))

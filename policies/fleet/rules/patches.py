@@ -1,7 +1,6 @@
 """Rules on patches that KubeFleet admits and then cannot apply. No message repeats a patch's value."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from policies.engine import ObjectId, Problem, Problems, Rules, Unchecked
 from policies.engine.state import StoredObject
@@ -13,14 +12,12 @@ from policies.fleet.model.overrides import OverrideTarget, ParsedPatch, ParsedRu
 from policies.fleet.model.scopes import has_other_scope
 from policies.fleet.model.variables import LABEL_VARIABLE, NAME_VARIABLE, lookalike_in
 from policies.fleet.review import OverrideReview
-from policies.fleet.rules.overrides import pointer_fault
-from policies.kube.json_patch import pointer, segments
+from policies.kube.json_patch import pointer
 
 RULES = Rules[OverrideReview]()
 VARIABLE_RULES = Rules[OverrideReview](when=lambda review: any(patch.value.label_keys("") for patch in review.patches))
 
 _LABEL_SYNTAX = f"{LABEL_VARIABLE}<key>}}"
-_STRING_MAPS = ("labels", "annotations")
 _STEPS_PER_LOOKUP = 40
 
 
@@ -29,9 +26,8 @@ def paths_stop_at_a_label(review: OverrideReview) -> Problems:
     """A patch's path goes below a label or an annotation, as with an unescaped `/` in its key. It is denied for the
     object's own metadata, and is a warning for metadata deeper in the object, such as that of a pod template."""
     for patch in _well_formed(review):
-        parts = segments(patch.written.path)
-        depth = _string_map_depth(parts)
-        if depth and len(parts) > depth + 1:
+        parts, depth = patch.segments, patch.label_depth
+        if depth and patch.goes_below_a_label:
             meant = pointer([*parts[:depth], "/".join(parts[depth:])])
             message = (
                 f"{quoted(patch.written.path)} goes below the key {quoted(parts[depth])}, so the patch fails; "
@@ -92,8 +88,7 @@ def values_have_the_right_type(review: OverrideReview) -> Problems:
             remedy = "variables give only strings, so write a rule for each number"
             remedy = remedy if patch.value.has_variables else "write the number without quotes"
             yield Problem(field, f"replicas would be a string, which the cluster refuses; {remedy}", warn_only=True)
-        parts = segments(path)
-        depth = _string_map_depth(parts)
+        parts, depth = patch.segments, patch.label_depth
         if depth is None:
             continue
         for key in _keys_of_other_types(parts[depth:], value):
@@ -225,20 +220,17 @@ def _failed_patch(review: OverrideReview, identity: ObjectId, failure: FailedPat
 
 
 def _has_another_finding(review: OverrideReview, patch: ParsedPatch) -> bool:
-    path = patch.written.path
-    parts = segments(path)
-    depth = _string_map_depth(parts)
     return bool(
-        pointer_fault(path)
-        or lookalike_in(path)
-        or (depth and len(parts) > depth + 1)
+        patch.path_fault
+        or lookalike_in(patch.written.path)
+        or patch.goes_below_a_label
         or (_names_a_namespace(review) and _is_outside_metadata(patch))
     )
 
 
 def _well_formed(review: OverrideReview) -> Iterator[ParsedPatch]:
     """The patches whose path `fleet.override-shape` lets pass."""
-    return (patch for patch in review.patches if not pointer_fault(patch.written.path))
+    return (patch for patch in review.patches if not patch.path_fault)
 
 
 def _names_a_namespace(review: OverrideReview) -> bool:
@@ -247,14 +239,6 @@ def _names_a_namespace(review: OverrideReview) -> bool:
 
 def _is_outside_metadata(patch: ParsedPatch) -> bool:
     return not patch.written.path.startswith("/metadata/")
-
-
-def _string_map_depth(parts: Sequence[str]) -> int | None:
-    """How many of the parts lead to the labels or annotations of some `metadata`. For the object's own it is 2."""
-    for depth, (parent, child) in enumerate(pairwise(parts), 2):
-        if parent == "metadata" and child in _STRING_MAPS:
-            return depth
-    return None
 
 
 def _keys_of_other_types(below: Sequence[str], value: object) -> list[str]:

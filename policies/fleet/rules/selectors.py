@@ -78,7 +78,7 @@ def selectors_do_not_overlap(review: PlacementReview) -> Problems:
 def selectors_are_not_skipped(review: PlacementReview) -> Problems:
     """A selector names what KubeFleet never places, such as a Pod, a Lease or the ServiceAccount `default`."""
     for i, selector in enumerate(review.obj.spec.resource_selectors):
-        if is_skipped(selector.group, selector.kind, selector.name):
+        if is_skipped(selector.group, selector.kind, selector.name) and i not in review.selection.wrongly_scoped:
             whole_kind = is_skipped_kind(selector.group, selector.kind)
             what = f"every {quoted(selector.kind)}" if whole_kind else f"the {selector.kind} {quoted(selector.name)}"
             message = f"KubeFleet skips {what}, so this selects nothing; select its owner, or wrap it in an envelope"
