@@ -29,6 +29,7 @@ from policies.karpenter.tables import (
 
 _REMOVED = ("spared", "removed")
 _HELD = ("spared", "due to be replaced")
+_UNCOUNTED = ("counted", "no longer counted")
 
 
 class NodeClaimPredictor(Predictor):
@@ -84,7 +85,10 @@ class NodeClaimPredictor(Predictor):
         if not (self.state.index(NodeLinks).claims_in(name) or name in self._claim_writes):
             return None
         if old is None:
-            return new and self._creation(name, self._setup(new, after=True))
+            return self._creation(name, self._setup(new, after=True)) if new else None
+        if not old.live:
+            # The deletion that removes its nodes has happened already.
+            return None
         before = self._setup(old, after=False)
         if new is None:
             return self._deletion(name, before)
@@ -118,6 +122,7 @@ class NodeClaimPredictor(Predictor):
         had = set(before)
         moved_claims = [each for each in claim_writes if (each.key[1] in had) != (each.key[1] in after)]
         deleted = [each.key[1] for each in moved_claims if each.new is None]
+        edited = [each.key[1] for each in moved_claims if each.new and each.key[1] in had]
 
         causes = [each.write.id for each in moved_claims]
         class_ref = edit.after.pool.node_class
@@ -133,6 +138,8 @@ class NodeClaimPredictor(Predictor):
         elif surplus:
             doubts = []
         note, verbs = self._wording(edit, drift, _removals(edit, surplus, deleted))
+        if edited and not (drift.by_cause or surplus or deleted):
+            note, verbs = f"the change edits {counted(len(edited), 'NodeClaim')}", _UNCOUNTED
         latest = _prediction(name, after, doubt="; ".join(doubts), surely_lost=surely_lost, note=note, verbs=verbs)
         return compare(_prediction(name, before), latest, causes)
 

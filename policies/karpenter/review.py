@@ -13,7 +13,7 @@ from policies.karpenter.model.budgets import ParsedBudget, parse_budgets
 from policies.karpenter.model.drift import ClassEdit, Drift, PoolEdit, PoolSetup
 from policies.karpenter.model.mime import MimeReport
 from policies.karpenter.model.terms import TermList, term_lists
-from policies.karpenter.model.usage import ClassUsers, class_users, has_lost_its_owner
+from policies.karpenter.model.usage import ClassUsers, class_users, has_lost_its_owner, is_leaving_its_class
 from policies.karpenter.tables import (
     CLAIMS,
     CLASS_TABLE_OF,
@@ -144,7 +144,7 @@ class ReferenceReview(Review[User_co]):
         return reference.target if reference and self.obj.metadata.deletion_timestamp is None else None
 
     def is_about_to_go(self) -> bool:
-        """Whether the garbage collector is about to delete the object, so that its class no longer matters."""
+        """Whether the object is due to be deleted or replaced, so that its class no longer matters."""
         return False
 
 
@@ -184,7 +184,10 @@ class ClaimReview(ReferenceReview[NodeClaim]):
         return CLAIMS.row(self.request.object or self.request.old_object or b"{}")
 
     def is_about_to_go(self) -> bool:
-        return self.row is not None and has_lost_its_owner(self.row, self.state)
+        claim = self.row
+        if claim is None:
+            return False
+        return has_lost_its_owner(claim, self.state) or (claim.launched and is_leaving_its_class(claim, self.state))
 
     def explain(self) -> Iterator[Block]:
         if self.row:

@@ -75,6 +75,13 @@ def test_a_tenant_does_not_learn_the_subscription_of_a_working_class():
     assert "secret" in judge(probe, state).findings[0].message
 
 
+def test_a_trusted_namespace_is_warned_without_a_quote_from_another_class():
+    state = [aks("working", status=condition("SubnetsReady", "True"), vnetSubnetID=SUBNET.format("secret"))]
+    (finding,) = at_admission(kaito(KARPENTER, declaring(vnetSubnetID=SUBNET.format("guess"))), state).findings
+    assert finding.rule == "kaito.class-spec"
+    assert "secret" not in finding.message
+
+
 def test_a_workspace_does_not_show_how_kaito_is_set_up():
     states = ([kaito(BYO)], [kaito(KARPENTER, declaring("other"))], [kaito(KARPENTER, declaring())])
     asking = workspace(node_class="gpu")

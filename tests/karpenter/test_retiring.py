@@ -3,6 +3,7 @@
 import pytest
 
 from policies.engine.ordering import with_apply_order
+from policies.engine.phrasing import effect_as_json
 from tests.changes import batch_of, moves, plan_of
 from tests.karpenter.builders import (
     GONE,
@@ -11,6 +12,7 @@ from tests.karpenter.builders import (
     deny,
     ec2,
     node_of,
+    pool,
     pool_with,
     reference,
     stored,
@@ -27,7 +29,8 @@ DRAINS = warn("pool-delete-drains", "metadata.name")
 def test_a_pool_and_its_class_can_go_in_one_change():
     change = ([CLASS, stored(POOL), NODE], [], [ec2(), POOL])
     batch = batch_of(*change)
-    assert [found(each.decision) for each in with_apply_order(batch, list(batch.judge()))] == [[], DRAINS]
+    of_class, of_pool = (each.decision for each in with_apply_order(batch, list(batch.judge())))
+    assert (of_class.denied, found(of_pool)) == (False, DRAINS)
     planned = plan_of(*change)
     assert (moves(planned), planned.dependents) == ({"NodePool/pool": (["a"], [])}, ())
     assert "at once" in planned.effects[0].latest.note
@@ -44,6 +47,30 @@ def test_a_pool_and_its_class_can_go_in_one_change():
 )
 def test_deleting_the_class_of_a_claim(state, expected):
     assert found(judge(CLASS, state, delete=True)) == expected
+
+
+def test_moving_a_pool_off_a_deleted_class_says_nothing_more_of_its_nodes():
+    planned = plan_of([CLASS, stored(POOL), NODE], [ec2("next"), MOVED], [ec2()])
+    assert (moves(planned), planned.dependents) == ({"NodePool/pool": (["a"], [])}, ())
+
+
+def test_a_running_node_is_not_told_to_change_its_immutable_reference():
+    (finding,) = judge(NODE, [stored(POOL)]).findings
+    assert finding.rule == "nodeclass.ref-missing"
+    assert finding.message.endswith("create it again")
+    assert found(judge(NODE, [stored(POOL), CLASS])) == []
+
+
+def test_a_class_edit_replaces_nothing_in_a_pool_that_is_being_deleted():
+    leaving = stored(pool(reference("EC2NodeClass"), metadata=GONE))
+    assert moves(plan_of([CLASS, leaving, NODE], [ec2(tags={"team": "ml"})])) == {}
+
+
+def test_a_claim_that_is_taken_out_of_its_pool_is_not_said_to_be_replaced():
+    released = NODE | {"metadata": NODE["metadata"] | {"labels": {"karpenter.sh/nodepool": "other"}}}
+    (effect,) = plan_of([CLASS, stored(POOL), NODE], [released]).effects
+    assert effect.lost == ("a",)
+    assert "replaced" not in effect_as_json(effect)["message"]
 
 
 def test_the_pool_of_a_claim_is_read_live_before_a_denial():

@@ -1,5 +1,7 @@
 """MIME and Bottlerocket user data. The MIME verdicts are those of Go's `net/mail` and `mime/multipart`."""
 
+import sys
+
 import pytest
 
 from tests.karpenter.builders import deny, ec2, warn
@@ -73,6 +75,25 @@ def test_bottlerocket(node_class, expected):
     decision = judge(node_class)
     assert found(decision) == expected
     assert "hunter2" not in str(decision.findings)
+
+
+NEWER_TOML = {
+    "an inline table over several lines": ('node-labels = {\n  a = "b"\n}', "warn"),
+    "a last value on its own line": ('node-labels = { a = "b"\r\n}', "warn"),
+    "a comment in an inline table": ('node-labels = { # ours\n a = "b" }', "warn"),
+    "a comma at the end of an inline table": ('node-labels = { a = "b", }', "warn"),
+    "the escape for escape": ('motd = "\\e[1m"', "warn"),
+    "a two-digit escape": ('motd = "\\x41"', "warn"),
+    "an inline table that never closes": ('node-labels = { a = "b"\nc = 1\n', "deny"),
+    "a template": ("node-labels = {{ labels }}", "deny"),
+    "an escape of no version": ('motd = "\\xyz"', "deny"),
+}
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="tomllib reads TOML 1.1 itself")
+@pytest.mark.parametrize(("text", "severity"), NEWER_TOML.values(), ids=NEWER_TOML)
+def test_toml_that_only_newer_providers_read_is_not_denied(text, severity):
+    assert found(judge(bottlerocket(text))) == [(severity, "nodeclass.ec2-user-data", "spec.userData")]
 
 
 VARIABLES = {

@@ -175,15 +175,18 @@ def _judge_class(
     for rule, problem in found:
         mode = review.config.mode(rule.id, rule.default)
         # A finding that rests on another class would show what that class holds.
-        if mode != "off" and (review.may_read_classes or not problem.rests_on):
-            detail = f"{problem.field}: {problem.message}" if _may_quote_classes(controller) else rule.summary
-            yield Problem(
-                controller.field(CLASSES),
-                f"in the class {controller.quote(CLASSES, declared.name)}, {detail} ({rule.id})",
-                (rule.id, problem.value),
-                problem.rests_on,
-                warn_only=problem.warn_only or mode == "warn",
-            )
+        if mode == "off" or (problem.rests_on and not review.may_read_classes):
+            continue
+        # Even in a trusted namespace, those who read the finding may not be able to write there.
+        may_quote = _may_quote_classes(controller) and (review.request.may_quote("") or not problem.rests_on)
+        detail = f"{problem.field}: {problem.message}" if may_quote else rule.summary
+        yield Problem(
+            controller.field(CLASSES),
+            f"in the class {controller.quote(CLASSES, declared.name)}, {detail} ({rule.id})",
+            (rule.id, problem.value),
+            problem.rests_on,
+            warn_only=problem.warn_only or mode == "warn",
+        )
 
 
 def _holds(stored: object, declared: object, work: Budget) -> bool:

@@ -16,13 +16,17 @@ _STEPS_PER_CHARACTER = 25
 # tomllib takes time and memory that are quadratic in the parts of a dotted key.
 _MOST_DOTS_IN_A_LINE = 200
 
-_position = re.compile(r"\(at [^()]*\)$").search
+_position = re.compile(r"\(at (?:line ([0-9]+), column ([0-9]+)|[^()]*)\)$").search
+_opens_inline_table = re.compile(r"=[ \t]*\{").search
+_hex_digits = re.compile(r"[0-9a-fA-F]{2}").match
 _looks_like_kubelet_spelling = re.compile(r"_|[a-z][A-Z]").search
 
 
 class NotToml(NamedTuple):
     # Such as "(at line 1, column 3)". The parser's own message could quote the text.
     position: str
+    # The parser reads TOML 1.0, and stopped at something that TOML 1.1 allows. So does go-toml from 2.4.0.
+    may_be_newer: bool = False
 
 
 class _TomlType(NamedTuple):
@@ -82,7 +86,21 @@ def parse_toml(text: str, work: Budget) -> Document | NotToml | Unchecked:
         return Unchecked("userData nests too deeply to be read as TOML")
     except ValueError as error:
         position = _position(str(error))
-        return NotToml(position[0] if position else "")
+        if position is None:
+            return NotToml("")
+        written, line, column = position[0], position[1], position[2]
+        return NotToml(written, bool(line) and _is_newer_syntax(text, int(line), int(column)))
+
+
+def _is_newer_syntax(text: str, line: int, column: int) -> bool:
+    """TOML 1.1 adds two escapes, and lets an inline table span lines and end in a comma."""
+    rest = text.replace("\r\n", "\n").split("\n", line - 1)[-1]
+    before, after = rest[: column - 1], rest[column - 1 :]
+    if before.endswith("\\e") or (before.endswith("\\x") and _hex_digits(after)):
+        return True
+    spans_lines = after.startswith(("\n", "#")) and "}" in after and before.count("{") > before.count("}")
+    ends_in_comma = after.startswith("}") and before.rstrip().endswith(",")
+    return bool(_opens_inline_table(before)) and (spans_lines or ends_in_comma)
 
 
 def kubernetes_settings(document: Document) -> Iterator[tuple[str, Any]]:

@@ -194,10 +194,13 @@ class PoolEdit:
     def may_replace_nodes(self) -> bool:
         if self._class_edit and self._class_edit.may_replace_nodes:
             return True
+        return bool(self.hashed) or not self._keeps_requirements
+
+    @lazy
+    def _keeps_requirements(self) -> bool:
         if self.before.pool.spec_json == self.after.pool.spec_json:
-            return False
-        old, new = (setup.spec.template.spec.requirements for setup in (self.before, self.after))
-        return bool(self.hashed) or old != new
+            return True
+        return self.before.spec.template.spec.requirements == self.after.spec.template.spec.requirements
 
     @property
     def _changes_hashed_content(self) -> bool:
@@ -212,17 +215,19 @@ class PoolEdit:
             if self.before.was_made_from_other_content(claim):
                 drift.outdated += len(names) if self._changes_hashed_content else 0
                 continue
-            causes = self._causes(claim)
+            failed_before = self.before.failed_key(claim) is not None
+            fails = failed_before if self._keeps_requirements else self.after.failed_key(claim) is not None
+            causes = self._causes(claim, fails)
             if not causes:
                 drift.after += names
-            if self.before.failed_key(claim) is None:
+            if not failed_before:
                 drift.before += names
                 _record(drift, causes, list(names))
         return drift
 
-    def _causes(self, claim: ClaimRow) -> list[DriftCause]:
+    def _causes(self, claim: ClaimRow, fails_requirements: bool) -> list[DriftCause]:
         causes = list(self.hashed) if _follows(claim.pool_hash, self.before.pool.hash) else []
-        if self.after.failed_key(claim) is not None:
+        if fails_requirements:
             causes.append(DriftCause(NODE_POOL, REQUIREMENTS))
         if self._class_edit is None:
             return causes

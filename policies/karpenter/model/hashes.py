@@ -143,6 +143,7 @@ def _size(text: Any) -> object:
 
 
 def _zero_as_absent(value: Any) -> object:
+    """For a field that is a plain string or boolean in Go. Only a pointer can tell an empty value from none."""
     return value or None
 
 

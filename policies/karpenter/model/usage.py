@@ -30,9 +30,10 @@ def class_users(node_class: Ref, state: State) -> ClassUsers:
     for claim, names in links.claims_of(node_class).items():
         if not claim.live or has_lost_its_owner(claim, state):
             continue
-        pool = stored_pool(claim.pool, state)
-        is_drifting = pool is not None and pool.live and pool.node_class != node_class
-        (users.drifting_claims if is_drifting else users.claims).extend(names)
+        if is_leaving_its_class(claim, state):
+            users.drifting_claims.extend(names)
+        else:
+            users.claims.extend(names)
         if claim.owner:
             users.owners.add(claim.owner)
     return users
@@ -57,6 +58,12 @@ def is_made_by_eks(node_class: Ref) -> bool:
 
 def is_managed_by_eks(node_class: Ref, labels: Mapping[str, str]) -> bool:
     return node_class.kind == AUTO_NODE_CLASS and labels.get("app.kubernetes.io/managed-by") == "eks"
+
+
+def is_leaving_its_class(claim: ClaimRow, state: State) -> bool:
+    """Whether the claim's pool names another class now, so that drift replaces the claim."""
+    pool = stored_pool(claim.pool, state)
+    return pool is not None and pool.live and pool.node_class != claim.node_class
 
 
 def has_lost_its_owner(claim: ClaimRow, state: State) -> bool:

@@ -7,7 +7,7 @@ from policies.engine.inspection import missing_state
 from policies.engine.text import printable, quoted
 from policies.karpenter.kinds import CLASS_KINDS, KAITO_NODE_CLASS, PROVIDERS, WATCHED_CLASS_KINDS
 from policies.karpenter.model.usage import is_made_by_eks
-from policies.karpenter.review import ReferenceReview
+from policies.karpenter.review import ClaimReview, ReferenceReview
 from policies.karpenter.tables import stored_class
 from policies.karpenter.views import ClassReference, NodeClaim, NodePool
 
@@ -89,10 +89,8 @@ def missing(review: PoolOrClaimReview) -> Iterator[Problem | Unchecked]:
     if stored_class(target, review.state) or is_made_by_eks(target) or review.is_about_to_go():
         return
     if review.state.is_complete(target.kind):
-        message = (
-            f"there is no {target.kind.name} {quoted(target.key[1])}, so {_without_class(review)}; "
-            "create it or correct the name"
-        )
+        remedy = "create it again" if _is_launched(review) else "create it or correct the name"
+        message = f"there is no {target.kind.name} {quoted(target.key[1])}, so {_without_class(review)}; {remedy}"
         yield Problem(f"{review.path}.name", message, target.key)
     else:
         yield Unchecked(missing_state([target.kind]))
@@ -106,7 +104,8 @@ def unusable(review: PoolOrClaimReview) -> Problems:
     if target is None or row is None:
         return
     if not row.live and not is_made_by_eks(target):
-        fault, remedy = "is being deleted", "use another class"
+        fault = "is being deleted"
+        remedy = "point its pool at another class" if _is_launched(review) else "use another class"
     elif row.unready is not None and target.kind in CLASS_KINDS:
         fault, remedy = f"is not Ready ({printable(row.unready[:80]) or 'no reason given'})", "repair it or use another"
     else:
@@ -131,5 +130,12 @@ def _goes_to_gpu_provisioner(review: PoolOrClaimReview) -> bool:
     return isinstance(review.obj, NodeClaim) and is_labelled
 
 
+def _is_launched(review: PoolOrClaimReview) -> bool:
+    """Such a claim has its node already, and its reference cannot be changed."""
+    return isinstance(review, ClaimReview) and review.row is not None and review.row.launched
+
+
 def _without_class(review: PoolOrClaimReview) -> str:
-    return "the pool provisions nothing" if isinstance(review.obj, NodePool) else "no node can be launched from it"
+    if isinstance(review.obj, NodePool):
+        return "the pool provisions nothing"
+    return "this node runs on but cannot be replaced" if _is_launched(review) else "no node can be launched from it"

@@ -20,7 +20,8 @@ _STEPS_PER_YAML_CHARACTER = 20
 
 @RULES.deny("nodeclass.ec2-user-data", upstream="controller")
 def unusable(review: EC2Review) -> Iterator[Problem | Unchecked]:
-    """`userData` is not TOML on Bottlerocket, is MIME but not multipart on Amazon Linux, or exceeds EC2's 16 KiB."""
+    """`userData` is not TOML on Bottlerocket, is MIME but not multipart on Amazon Linux, or exceeds EC2's 16 KiB.
+    Syntax that came with TOML 1.1 is a warning."""
     size = len(review.spec.user_data.encode())
     # On Bottlerocket the provider writes the text out again, so its size here says little.
     if size > _MOST_BYTES and review.family != "Bottlerocket":
@@ -28,6 +29,12 @@ def unusable(review: EC2Review) -> Iterator[Problem | Unchecked]:
         yield Problem(USER_DATA, message, "size")
     if isinstance(review.toml, Unchecked):
         yield review.toml
+    elif isinstance(review.toml, NotToml) and review.toml.may_be_newer:
+        message = (
+            f"is not TOML 1.0 {review.toml.position}, and only the newest providers read 1.1, so nodes may fail to "
+            "launch; keep an inline table on one line without a last comma, and write \\u escapes for \\e and \\x"
+        )
+        yield Problem(USER_DATA, message, "version", warn_only=True)
     elif isinstance(review.toml, NotToml):
         fault = f"is not TOML {review.toml.position}".rstrip()
         yield unusable_text(review, f"{fault}, so no Bottlerocket node would launch; write settings, not a script")
