@@ -215,3 +215,9 @@ def test_label_is_not_missed_where_the_named_placement_is_not():
     document = with_spec(labelling(REGION), placement=NAMESPACED)
     assert found(judge(document, [*FLEET, in_shop(pick_fixed("east"))])) == []
     assert judge(document, [*FLEET, in_shop(pick_fixed("west"))]).verdict == "warn"
+
+
+def test_label_is_not_needed_where_an_override_of_the_namespace_deletes_first():
+    deleting = override(delete_rule(labelled(("region", "DoesNotExist"))), selectors=[selector()])
+    assert found(judge(labelling(REGION), STATE)) == [("warn", "fleet.override-label", f"{PATCH}.value")]
+    assert found(judge(labelling(REGION), [*STATE, deleting])) == []

@@ -406,3 +406,25 @@ def test_empty_list_of_another_type(field):
     assert found(judge(placement({field: []}), complete=False)) == []
     expected = [("warn", "fleet.policy-shape", f"spec.policy.{field}")]
     assert found(judge(in_shop(placement({field: []})), complete=False)) == expected
+
+
+@cases(
+    "document, rule",
+    {
+        "sorter under PickAll": (
+            placement(affinity(preferred=[prefer(sorter(f"{RESOURCES}total-ephemeral-storage"))])),
+            "fleet.pickall-preference",
+        ),
+        "label selector under PickAll": (
+            placement(affinity(preferred=[prefer(labelled(("env", "Is", "prod")))])),
+            "fleet.pickall-preference",
+        ),
+        "allowance under External": (
+            placement(strategy={"type": "External", "rollingUpdate": {"maxSurge": "2"}}),
+            "fleet.strategy",
+        ),
+    },
+)
+def test_fault_inside_an_ignored_field_does_not_deny_a_resource_placement(document, rule):
+    assert [finding[:2] for finding in found(judge(in_shop(document), complete=False))] == [("warn", rule)]
+    assert judge(document, complete=False).denied

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from policies.engine import lazy
 from policies.fleet.views import (
+    PICK_ALL,
     PREFERRED_KEY,
     REQUIRED_KEY,
     ClusterSelector,
@@ -90,13 +91,19 @@ class ParsedPolicy:
         return [_term(item.preference, f"{PREFERRED}[{i}].preference", item.weight) for i, item in preferred]
 
     @lazy
+    def effective_preferred(self) -> list[Term]:
+        """A ResourcePlacement of the type PickAll is stored with its preferences, and nothing ever reads them."""
+        return [] if self.namespace and self.policy.type == PICK_ALL else self.preferred
+
+    @lazy
     def expressions(self) -> list[PropertyExpression]:
         return [expression for term in self.required for expression in term.expressions]
 
     @lazy
     def property_uses(self) -> list[tuple[str, str]]:
         """The name and the path of each expression and sorter that the scheduler reads."""
-        sorters = [(term.sorter.name, f"{term.path}.propertySorter") for term in self.preferred if term.sorter]
+        preferred = self.effective_preferred
+        sorters = [(term.sorter.name, f"{term.path}.propertySorter") for term in preferred if term.sorter]
         return [(expression.name, expression.path) for expression in self.expressions] + sorters
 
     @lazy

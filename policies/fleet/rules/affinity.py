@@ -42,7 +42,7 @@ _MEANT_OPERATORS = {
 def label_selectors_parse(review: PlacementReview) -> Problems:
     """A label selector in a term, a preference, a resource selector or an override does not parse, or stands beside
     a resource's name."""
-    yield from checks.label_selectors((*review.parsed.required, *review.parsed.preferred), _FAILS)
+    yield from checks.label_selectors((*review.parsed.required, *review.parsed.effective_preferred), _FAILS)
     for i, selector in enumerate(review.obj.spec.resource_selectors):
         if selector.label_selector:
             path = f"spec.resourceSelectors[{i}].labelSelector"
@@ -172,7 +172,7 @@ def terms_can_match(review: PlacementReview) -> Problems:
     if problems and _none_can_match(required):
         problems = list(checks.dead_terms(required, "so no cluster can ever match", warn_only=False))
     yield from problems
-    yield from checks.dead_terms(review.parsed.preferred, "so the preference never scores")
+    yield from checks.dead_terms(review.parsed.effective_preferred, "so the preference never scores")
 
 
 def _none_can_match(terms: list[Term]) -> bool:

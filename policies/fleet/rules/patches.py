@@ -114,8 +114,12 @@ def namespace_patches_fit_every_object(review: OverrideReview) -> Problems:
 def clusters_have_the_labels(review: OverrideReview) -> Problems:
     """A cluster that a rule selects lacks the label that a variable names, so the placement is not updated there."""
     budget = review.request.budget
-    for rule, members in clusters_by_rule(review.parsed.rules, review.clusters, budget):
-        for patch in rule.patches:
+    rules = review.parsed.rules
+    # An override of its Namespace comes before a ResourceOverride, and may delete all of its targets from a cluster.
+    if review.ref.kind.namespaced and (target := next(_targets(review), None)):
+        rules = _rules_up_to_own(review, *target)
+    for rule, members in clusters_by_rule(rules, review.clusters, budget):
+        for patch in rule.patches if rule.override == review.ref else ():
             if not patch.value.has_variables or patch.value.is_unclosed or patch.value.impossible_keys:
                 continue
             budget.spend(len(members) * (_STEPS_PER_LOOKUP + len(patch.value) // 2))

@@ -32,10 +32,11 @@ def strategy_is_consistent(review: PlacementReview) -> Problems:
     if strategy.type:
         yield from checks.one_of("spec.strategy.type", strategy.type, ("RollingUpdate", EXTERNAL))
     rolling, apply = strategy.rolling_update, strategy.apply_strategy
-    if rolling:
-        if strategy.type == EXTERNAL:
-            message = "an External strategy takes no rollingUpdate; remove it"
-            yield Problem(_ROLLING_UPDATE, message, EXTERNAL, warn_only=review.is_namespaced)
+    if rolling and strategy.type == EXTERNAL:
+        message = "an External strategy takes no rollingUpdate; remove it"
+        yield Problem(_ROLLING_UPDATE, message, EXTERNAL, warn_only=review.is_namespaced)
+    # A ResourcePlacement is stored with it, and under External nothing reads it.
+    if rolling and not (strategy.type == EXTERNAL and review.is_namespaced):
         yield from _allowance_faults("maxUnavailable", rolling.max_unavailable)
         yield from _allowance_faults("maxSurge", rolling.max_surge)
     if apply:
