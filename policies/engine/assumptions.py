@@ -18,7 +18,8 @@ from policies.engine.views import Document, Json
 
 # The forms of envsubst and Flux. `$${VAR}` is Flux's escape, and KubeFleet itself fills `${MEMBER-CLUSTER-NAME}`.
 _PLACEHOLDER = re.compile(r"(?<!\$)\$\{(?!(?i:member[-_]))[A-Za-z_]\w*(?:[-:=+?/#%^,][^}\n]{0,500})?\}")
-# A word, a number, and None, which leaves the key out or, inside a text, is a boolean.
+_PLACEHOLDER_LINE = re.compile(rf"^[ \t]*{_PLACEHOLDER.pattern}[ \t]*\r?$", re.MULTILINE)
+# A word, a number, and None, which leaves the key out, empties a line of its own, or else is a boolean.
 _STAND_INS = ("a", "1", None)
 _OTHER_NAMESPACE = "some-other-namespace"
 _MOST_NAMESPACES_TRIED = 8
@@ -36,6 +37,7 @@ class _Placeholder(NamedTuple):
 
 
 def without_placeholder_faults(request: Request, found: Found, rejudge: Rejudge, unchecked: _Unchecked) -> Found:
+    found = list(_apart_from_unnamed(found, unchecked))
     placeholders = _placeholders(request)
     if not placeholders or not request.object:
         return found
@@ -50,8 +52,38 @@ def without_placeholder_faults(request: Request, found: Found, rejudge: Rejudge,
         if culprit is None and all(_identity(rule, problem) in variant for variant in variants):
             kept.append((rule, problem))
         else:
-            unchecked.append((rule.id, f"the placeholder {(culprit or placeholders[0]).text} is filled in later"))
+            unchecked.append((rule.id, _filled_later((culprit or placeholders[0]).text)))
     return kept
+
+
+def _apart_from_unnamed(found: Found, unchecked: _Unchecked) -> Iterator[tuple[Rule, Problem]]:
+    """Leave out the problems that rest on another object whose name is not known yet."""
+    for rule, problem in found:
+        match = _PLACEHOLDER.search(" ".join(map(str, problem.rests_on)))
+        if match:
+            unchecked.append((rule.id, _filled_later(match[0])))
+        else:
+            yield rule, problem
+
+
+def _filled_later(placeholder: str) -> str:
+    return f"the placeholder {placeholder} is filled in later"
+
+
+def with_stored_values(written: Any, base: Any, stored: Any) -> Any:
+    """`written` with each placeholder that `base` has too replaced by the value that the cluster got for it."""
+    if isinstance(written, str):
+        return stored if written == base and stored is not None and _PLACEHOLDER.search(written) else written
+    if isinstance(written, dict) and isinstance(base, dict) and isinstance(stored, dict):
+        return {key: with_stored_values(value, base.get(key), stored.get(key)) for key, value in written.items()}
+    if isinstance(written, list) and isinstance(base, list) and isinstance(stored, list) and len(base) == len(stored):
+        # An item that has only moved is still the same item.
+        positions = (base.index(item) if item in base else index for index, item in enumerate(written))
+        return [
+            with_stored_values(item, base[position], stored[position]) if position < len(base) else item
+            for item, position in zip(written, positions, strict=True)
+        ]
+    return written
 
 
 def placeholder_fields(request: Request) -> dict[str, str]:
@@ -115,6 +147,9 @@ def _decides(placeholder: _Placeholder, rule: Rule, problem: Problem) -> bool:
     """Whether the real value could mend the problem, though no stand-in does."""
     if placeholder.embedded:
         return False
+    # Under its real name, the object may be the very one that it seems to clash with.
+    if problem.rests_on and placeholder.field in ("metadata.name", "metadata.namespace"):
+        return True
     field = problem.field.replace("[", ".").replace("]", "")
     if is_within(field, placeholder.field) or placeholder.text in problem.message:
         return True
@@ -125,7 +160,8 @@ def _decides(placeholder: _Placeholder, rule: Rule, problem: Problem) -> bool:
 
 def _substituted(value: Any, stand_in: str | None) -> Any:
     if isinstance(value, str):
-        return _PLACEHOLDER.sub(stand_in or "true", value)
+        text = _PLACEHOLDER_LINE.sub("", value) if stand_in is None and "\n" in value else value
+        return _PLACEHOLDER.sub(stand_in or "true", text)
     if isinstance(value, list):
         return [_substituted(item, stand_in) for item in value]
     if isinstance(value, dict):

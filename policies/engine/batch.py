@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import msgspec
 
 from policies.engine import applying
-from policies.engine.budget import ADMISSION_STEPS, Budget
+from policies.engine.assumptions import with_stored_values
+from policies.engine.budget import AUDIT_STEPS, Budget
 from policies.engine.change import Change, Write
 from policies.engine.decision import Crash, Decision, Detail
 from policies.engine.engine import Engine
@@ -87,9 +88,12 @@ class Batch:
         self._given = {manifest.identity: manifest for manifest in (*written, *deleted)}
         self._base = {manifest.identity: manifest for manifest in base}
         self.state = msgspec.structs.replace(stored, manifests=map(self._as_seen, self._after.values())).state(engine)
+        self.state.absent_before = self.state.tables.keys() - {manifest.kind for manifest in self.before.values()}
         self._mutation_crashes = self._mutate()
         # The written objects that count as unchanged, though a snapshot let only some of their fields be compared.
         self.partly_compared: list[ObjectId] = []
+        # The changed objects that no predictor is shown: they have no name yet, or a version that usher does not know.
+        self.passed_over: list[ObjectId] = []
         self.change = Change(
             self._writes(), self.state, engine.config, now, Budget(), exhaustive=exhaustive, verbose=verbose
         )
@@ -122,9 +126,11 @@ class Batch:
         stored = self.before.get(identity)
         if stored is None or stored is manifest:
             return manifest
-        return applying.with_foreign_fields(
-            stored, manifest, self._given[identity], self._base.get(identity), self.engine
-        )
+        given, base = self._given[identity], self._base.get(identity)
+        if base and b"${" in base.text:
+            manifest = manifest.with_document(with_stored_values(manifest.document, base.document, stored.document))
+            base = base.with_document(with_stored_values(base.document, base.document, stored.document))
+        return applying.with_foreign_fields(stored, manifest, given, base, self.engine)
 
     def _request(self, manifest: Manifest) -> Request:
         old = self.before.get(manifest.identity)
@@ -162,12 +168,12 @@ class Batch:
         """The objects that end up other than they were."""
         for identity, manifest in self._given.items():
             old, new = self.before.get(identity), self._after.get(identity)
-            if not identity.name or (manifest.kind and manifest.version not in manifest.kind.versions):
-                continue
             seen = new and self._as_seen(new)
             if old and seen and self._is_unchanged(old, seen, manifest):
                 # The stored version has the API server's defaults, which the manifest lacks.
                 old.store(self.state)
+            elif not identity.name or (manifest.kind and manifest.version not in manifest.kind.versions):
+                self.passed_over.append(identity)
             elif seen:
                 yield Write(self._request(seen), seen.kind, identity.name)
             elif old:
@@ -217,5 +223,5 @@ def judge_stored(
         request = manifest.request("CREATE", "audit", now)
         request.verbose = verbose
         if in_server:
-            request.published, request.budget = True, Budget(ADMISSION_STEPS)
+            request.published, request.budget = True, Budget(AUDIT_STEPS)
         yield Judged(manifest, request, engine.validate(request, state, details=details))

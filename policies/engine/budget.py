@@ -4,6 +4,8 @@ from msgspec import Struct
 
 # About a quarter of a second. A replica answers no other review meanwhile.
 ADMISSION_STEPS = 4_000_000
+# About 60 ms. The server's audit judges between reviews, and no stored object may hold those up for long.
+AUDIT_STEPS = 1_200_000
 
 _UNLIMITED = float("inf")
 

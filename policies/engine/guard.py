@@ -11,6 +11,7 @@ from policies.engine.object_rules import LOSES_EVERYTHING, TOO_WIDE
 from policies.engine.overrides import OVERRIDE
 from policies.engine.phrasing import describe_effect
 from policies.engine.predictions import CLUSTERS, Effect
+from policies.engine.predictor import Predictor
 from policies.engine.request import Operation
 from policies.engine.rules import Found
 from policies.engine.text import counted
@@ -30,20 +31,34 @@ def too_wide(forecast: Forecast, write: Write, unchecked: list[tuple[str, str]])
         key, limit = limits[outcome.predictor.about]
         unchecked += ((TOO_WIDE.id, gap) for gap in outcome.gaps)
         past = [effect for effect in _blamed_on(write, outcome, forecast) if len(effect.lost) > limit]
-        if not past:
-            continue
-        worst = max(past, key=lambda effect: (_surely_lost(effect), len(effect.lost)))
-        stale = not forecast.change.state.stale.isdisjoint(outcome.predictor.needs)
-        message = f"{_described(worst, past, write)}. That is more than guard.{key} allows ({limit}); {_advice(write)}"
-        if write.request.origin == "check" and write.kind not in outcome.predictor.guarded:
-            message += ". usher's webhook is not sent this write, so only the command line stops it"
-        # In another namespace, the object would not be the one whose loss this is.
-        is_guess = any(_has_assumed_namespace(cause, forecast) for cause in worst.causes)
-        if is_guess:
-            message += " (not refused: a namespace is only assumed; give it with --namespace)"
-        only_warns = stale or is_guess or _surely_lost(worst) <= limit
-        found.append((TOO_WIDE, Problem("", message, key, _subject_ref(worst, write, forecast), only_warns)))
+        if past:
+            found.append((TOO_WIDE, _too_wide(past, key, limit, write, outcome.predictor, forecast)))
     return found
+
+
+def _too_wide(
+    past: Sequence[Effect], key: str, limit: int, write: Write, predictor: Predictor, forecast: Forecast
+) -> Problem:
+    def may_deny(effect: Effect) -> bool:
+        return _surely_lost(effect) > limit and not _is_a_tenants(effect.subject, write, predictor)
+
+    worst = max(past, key=lambda effect: (may_deny(effect), len(effect.lost)))
+    message = f"{_described(worst, past, write)}. That is more than guard.{key} allows ({limit}); {_advice(write)}"
+    if write.request.origin == "check" and write.kind not in predictor.guarded:
+        message += ". usher's webhook is not sent this write, so only the command line stops it"
+    # In another namespace, the object would not be the one whose loss this is.
+    is_guess = any(_has_assumed_namespace(cause, forecast) for cause in worst.causes)
+    if is_guess:
+        message += " (not refused: a namespace is only assumed; give it with --namespace)"
+    is_stale = not forecast.change.state.stale.isdisjoint(predictor.needs)
+    only_warns = is_stale or is_guess or not may_deny(worst)
+    return Problem("", message, key, _subject_ref(worst, write, forecast), only_warns)
+
+
+def _is_a_tenants(subject: ObjectId, write: Write, predictor: Predictor) -> bool:
+    """Anyone can make a placement in their own namespace, so at admission it must not block a write elsewhere."""
+    is_placement = any((kind.group, kind.name) == (subject.group, subject.kind) for kind in predictor.guarded)
+    return is_placement and write.request.origin == "admission" and subject.namespace not in ("", write.id.namespace)
 
 
 def loses_everything(forecast: Forecast, write: Write) -> Found:
@@ -113,7 +128,9 @@ def _blamed_on(
 
     for effect in outcome.by_cause.get(write.id, ()):
         if effect.when == "now" and effect.lost:
-            causes = [effect.subject] if counts(effect.subject) and effect.subject in effect.causes else effect.causes
+            # An effect can have thousands of causes, but a subject causes few effects.
+            is_own_cause = any(each is effect for each in outcome.by_cause.get(effect.subject, ()))
+            causes = [effect.subject] if is_own_cause and counts(effect.subject) else effect.causes
             if write.id == next(filter(counts, causes), None):
                 yield effect
 

@@ -63,18 +63,30 @@ def _problems(engine: Engine, state: State, writes: Writes) -> dict[Ref, Problem
     in_dry_run = {ref: each for ref, each in at_first.items() if each.denied and writes[ref].object}
     stuck = _refused_in_any_order(engine, state, writes) if any(each.denied for each in at_first.values()) else {}
     refused = in_dry_run | stuck
+    too_early = dict(_deleted_too_early({ref: each for ref, each in at_first.items() if ref not in refused}, writes))
     if not refused:
-        return {}
+        return too_early
     lists = {_denial(decision).field.partition("[")[0] for decision in refused.values()}
     blockers = {other for decision in refused.values() for other in decision.rests_on if other in writes}
     first = {ref: _Step(writes[ref], []) for ref in blockers - refused.keys()}
     first |= {ref: step for ref in refused if (step := _release(writes[ref], lists))}
     if not _passes_in_two_steps(engine, state, writes, first):
         first = {}
-    return {
+    return too_early | {
         ref: Problem(_denial(decision).field, _advice(ref, decision, first, is_stuck=ref in stuck))
         for ref, decision in refused.items()
     }
+
+
+def _deleted_too_early(at_first: Refused, writes: Writes) -> Iterator[tuple[Ref, Problem]]:
+    """The deletions that must wait for one of another kind, as a NodeClass waits for its NodePool."""
+    deleted = {ref for ref, request in writes.items() if not request.object}
+    for ref, decision in at_first.items():
+        others = [str(other) for other in decision.rests_on if other in deleted and other.kind != ref.kind]
+        if decision.denied and others:
+            denial = _denial(decision)
+            message = f"{denial.rule} refuses this until {listed(others, 2)} is gone; delete that first, or retry"
+            yield ref, Problem(denial.field, message)
 
 
 def _refused_in_any_order(engine: Engine, state: State, writes: Writes) -> Refused:

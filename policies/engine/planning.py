@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from msgspec import Struct
 
-from policies.engine.assumptions import assumed_namespace
+from policies.engine.assumptions import assumed_namespace, placeholder_doubt
 from policies.engine.batch import Batch, judge_stored
 from policies.engine.change import Write
 from policies.engine.decision import Crash, Decision
@@ -31,6 +31,8 @@ class Dependent(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True, kw_only=True):
+    # How many objects the change creates, alters or deletes.
+    changed: int
     # Those that move something, with the greatest loss first.
     effects: tuple[Effect, ...]
     dependents: tuple[Dependent, ...]
@@ -49,23 +51,26 @@ def plan(batch: Batch, track: Track = iter) -> Plan:
     effects = sorted((effect for outcome in outcomes for effect in outcome.effects if effect.moves), key=_by_loss)
     causes = {cause for effect in effects for cause in effect.causes}
     writes = batch.change.writes
-    unpredicted = _unpredicted(batch, outcomes)
+    unpredicted = _unpredicted(batch, outcomes, causes)
     accounted = causes.union(*unpredicted.values())
     quiet = {write.id: _is_modelled(write, outcomes) for write in writes if write.id not in accounted}
     crashes = [outcome.crash for outcome in outcomes if outcome.crash]
     dependents = tuple(_dependents(batch, track, crashes))
     return Plan(
+        changed=len(writes) + len(batch.passed_over),
         effects=tuple(effects),
         dependents=dependents,
         without_effect=tuple(identity for identity, modelled in quiet.items() if modelled),
-        unmodelled=tuple(identity for identity, modelled in quiet.items() if not modelled),
+        unmodelled=(*(identity for identity, modelled in quiet.items() if not modelled), *batch.passed_over),
         unpredicted=unpredicted,
         needed_kinds=frozenset(kind for outcome in outcomes for kind in outcome.predictor.needs),
         crashes=tuple(crashes),
     )
 
 
-def _unpredicted(batch: Batch, outcomes: Iterable[Outcome]) -> dict[str, tuple[ObjectId, ...]]:
+def _unpredicted(
+    batch: Batch, outcomes: Iterable[Outcome], causes: Collection[ObjectId]
+) -> dict[str, tuple[ObjectId, ...]]:
     # Two predictors may give the same reason. The inner dictionaries are sets that keep their order.
     by_reason: defaultdict[str, dict[ObjectId, None]] = defaultdict(dict)
     for outcome in outcomes:
@@ -73,6 +78,9 @@ def _unpredicted(batch: Batch, outcomes: Iterable[Outcome]) -> dict[str, tuple[O
         for gap in outcome.gaps:
             by_reason[gap] |= dict.fromkeys(write.id for write in concerned)
         for write in concerned:
+            # An effect that it does cause is marked as uncertain already.
+            if write.id not in causes and placeholder_doubt(write.request):
+                by_reason["a placeholder is filled in later"][write.id] = None
             # A namesake in the assumed namespace shows that the guess is very likely right.
             if write.request.namespace_assumed and write.request.operation == "CREATE":
                 by_reason[assumed_namespace(write.request)][write.id] = None

@@ -101,6 +101,8 @@ class State:
         self.has_every_object = False
         # Kinds of which every object is known, so that absence means something.
         self.complete: set[Kind] = set()
+        # Kinds of which the command line's inputs may hold objects, but its state held none.
+        self.absent_before: set[Kind] = set()
         # Set only inside `noting_needs`.
         self._needed: set[Kind] | None = None
         # Kinds whose watch has been out of touch for too long to deny on.

@@ -106,7 +106,7 @@ def test_text_leads_with_the_greatest_loss_and_says_what_it_leaves_out(plan, wri
         "+ Delivery post/new",
     ]
     assert "new warn Delivery post/parcels [post.no-depot]" in lines
-    assert "usher does not model the effect of 1 object (Service)." in lines
+    assert "usher does not model the effect of 1 object (Service post/web)." in lines
 
 
 def test_an_object_that_would_be_denied_is_planned_and_marked(plan, write):

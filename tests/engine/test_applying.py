@@ -74,3 +74,27 @@ def test_applying_a_recorded_state_to_itself_plans_nothing(name):
         manifests = [{key: value for key, value in each.items() if key != "status"} for each in case["state"]]
         result = plan_of(case["state"], manifests)
         assert (result.effects, result.dependents, result.without_effect, result.unmodelled) == ((), (), (), ())
+
+
+def test_a_placeholder_that_the_base_has_too_keeps_its_stored_value():
+    templated = delivery("${ZONE}")
+    assert planned(live(UNSCALED), templated, templated).changed == 0
+    (effect,) = planned(live(SCALED), delivery("${ZONE}", parcels=2), delivery("${ZONE}", parcels=9)).effects
+    assert (effect.doubt, effect.lost, len(effect.resized)) == ("", (), 3)
+
+
+def test_a_new_placeholder_is_not_taken_for_the_stored_value():
+    (effect,) = planned(live(UNSCALED), delivery("${OTHER}"), delivery("${ZONE}")).effects
+    assert "${OTHER}" in effect.doubt
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        pytest.param(MOVED | {"apiVersion": "post.example/v9"}, id="a version that usher does not know"),
+        pytest.param(delivery("south", name=""), id="a name that is yet to be generated"),
+    ],
+)
+def test_an_object_that_no_predictor_is_shown_still_counts_as_changed(written):
+    result = planned(UNSCALED, written)
+    assert (result.changed, len(result.unmodelled)) == (1, 1)

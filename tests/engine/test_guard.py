@@ -52,9 +52,13 @@ def test_a_deletion_counts_and_is_not_an_update_that_loses_everything():
 
 
 def test_a_write_is_refused_for_what_it_takes_from_another_object_which_is_then_read_live():
-    decision = admit(guarded(0), DEPOTS_TODAY[0], old=None, operation="DELETE")
+    decision = admit(guarded(0), DEPOTS_TODAY[0], old=None, operation="DELETE", origin="check")
     assert of_guard(decision) == [("deny", TOO_WIDE)]
     assert [str(ref) for ref in decision.rests_on] == ["Delivery post/mail"]
+
+
+def test_at_admission_a_tenants_placement_blocks_no_write_outside_its_namespace():
+    assert of_guard(admit(guarded(0), DEPOTS_TODAY[0], old=None, operation="DELETE")) == [("warn", TOO_WIDE)]
 
 
 @pytest.mark.parametrize(

@@ -188,3 +188,12 @@ def test_even_an_unforgiving_rule_lets_a_terminating_object_go(metadata, expecte
     family = msgspec.structs.replace(family, policies=[msgspec.structs.replace(family.policies[0], rule_sets=[strict])])
     stored = cart("rotten") | {"metadata": {"name": "mine", **metadata}}
     assert judge(stored, old=stored, engine=engine_with(None, [family])).verdict == expected
+
+
+@pytest.mark.parametrize(
+    ("own", "other"), [pytest.param("${NAME}", "other", id="its own"), pytest.param("own", "${NAME}", id="the other's")]
+)
+def test_a_name_that_is_a_placeholder_clashes_with_nothing(own, other):
+    written, stored = (cart("apple") | {"metadata": {"name": name}} for name in (own, other))
+    decision = judge(written, [stored], engine=engine())
+    assert (decision.findings, [rule for rule, _ in decision.unchecked]) == ((), ["shop.taken"])

@@ -63,5 +63,5 @@ def command(
         batch.forecast.outcomes()
     report = Report(setup, setup.judge(batch), fail_on)
     planned = plan(batch, partial(tracked, doing="Judging the dependents"))
-    show(_RENDERERS[output](PlanReport(report, planned, len(batch.change.writes), setup.has_state)))
+    show(_RENDERERS[output](PlanReport(report, planned, setup.has_state)))
     report.conclude(crashes=planned.crashes, needed_kinds=planned.needed_kinds, expects_results=False)

@@ -89,7 +89,7 @@ class ObjectName(NamedTuple):
         meant = {kind for kind, names in spellings.items() if self.kind.lower() in names}
         if not meant:
             hint = did_you_mean(self.kind, (name for names in spellings.values() for name in sorted(names)))
-            raise CommandError(f"the state holds no kind {quoted(self.kind)}{hint}")
+            raise CommandError(f"the objects that usher has read include no kind {quoted(self.kind)}{hint}")
         return [each for each in manifests if (each.group, each.kind_name) in meant]
 
     def _refuse_ambiguity(self, found: Collection[Manifest]) -> None:

@@ -14,6 +14,9 @@ from webhook.cli.output.report import Report
 # What each sign before an effect stands for.
 GREAT_LOSS, REMOVED, NEW, CHANGED, LATER = "!", "-", "+", "~", " "
 
+_MOST_GAPS = 5
+_MOST_NAMED = 2
+
 
 class FindingGroup(NamedTuple):
     """The unchanged objects that gain, or that lose, findings of one rule."""
@@ -31,11 +34,10 @@ class FindingGroup(NamedTuple):
 
 
 class PlanReport:
-    def __init__(self, report: Report, plan: Plan, changed: int, has_state: bool) -> None:
+    def __init__(self, report: Report, plan: Plan, has_state: bool) -> None:
         self.report = report
         self.plan = plan
         self.verbose = report.verbose
-        self._changed = changed
         self._has_state = has_state
         self._denied = {result.manifest.identity for result in report.results if result.decision.denied}
 
@@ -71,9 +73,9 @@ class PlanReport:
     def summary(self) -> list[str]:
         """What changes, and what the effects leave out. A change that usher cannot model is never "no change"."""
         plan = self.plan
-        if not self._changed:
+        if not plan.changed:
             return ["No object changes.", *self._gaps()]
-        lines = [f"{counted(self._changed, 'changed object')}, with {counted(len(plan.effects), 'effect')}."]
+        lines = [f"{counted(plan.changed, 'changed object')}, with {counted(len(plan.effects), 'effect')}."]
         if plan.without_effect:
             objects = self._objects(plan.without_effect)
             lines.append(f"Nothing that usher predicts moves for {objects}.")
@@ -83,15 +85,21 @@ class PlanReport:
         return [*lines, *self._gaps()]
 
     def _gaps(self) -> Iterator[str]:
-        for reason, objects in self.plan.unpredicted.items():
+        gaps = list(self.plan.unpredicted.items())
+        shown = gaps if self.verbose else gaps[:_MOST_GAPS]
+        for reason, objects in shown:
             yield f"Effects of {self._objects(objects)} may be missing: {printable(reason)}."
+        if len(gaps) > len(shown):
+            yield f"Effects may be missing for {counted(len(gaps) - len(shown), 'more reason')}; --verbose lists all."
         if self.errors:
             yield f"This plan is incomplete, because of {counted(len(self.errors), 'error')}."
         if self.plan.unpredicted and not self._has_state:
             yield "Give --state or --cluster for a full plan."
 
     def _objects(self, objects: Collection[ObjectId], summary: str = "") -> str:
-        detail = listed([printable(str(each)) for each in objects], len(objects)) if self.verbose else summary
+        """A count, with the names if they are few or asked for, and otherwise with `summary`."""
+        is_named = self.verbose or len(objects) <= _MOST_NAMED
+        detail = listed([printable(str(each)) for each in objects], len(objects)) if is_named else summary
         return counted(len(objects), "object") + (f" ({detail})" if detail else "")
 
 
