@@ -54,10 +54,10 @@ def _options(by_line: bool, one_byte: bool, memory: int) -> Any:
 
 
 def _compile(text: str, *, by_line: bool = False) -> Any:
+    has_classes = _has_classes(text)
     # A Unicode class compiles to a thousand instructions, and over names it means the same in one byte.
-    one_byte = _has_classes(text) and text.isascii() and "\\x{" not in text
-    is_short = len(text) <= _SHORT_PATTERN and not _has_classes(text)
-    if is_short:
+    one_byte = has_classes and text.isascii() and "\\x{" not in text
+    if len(text) <= _SHORT_PATTERN and not has_classes:
         with suppress(PatternTooLargeError):
             compiled = _compile_with(text, _options(by_line, one_byte, _USUAL_MEMORY))
             if compiled.programsize <= _SMALL_PROGRAM:

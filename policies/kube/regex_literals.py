@@ -36,7 +36,7 @@ _doubled_anchor = re.compile(r"([$^])\1+")
 
 _literal_start = re.compile(r"\^((?:(?:[-a-z0-9]|\\[-.])(?![*+?{]|\(\?))+)").match
 # Text in which each `|` is inside a group with no escape or group in it, and each class is plain.
-_PLAIN = r"[^()\[\]\\|]|\[[-a-z0-9]+\]"
+_PLAIN = r"[^()\[\]\\|]++|\[[-a-z0-9]+\]"
 _only_plain_groups_branch = re.compile(rf"(?:{_PLAIN}|\((?:{_PLAIN}|\|)*+\))*+").fullmatch
 
 

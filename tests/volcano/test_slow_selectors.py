@@ -94,6 +94,19 @@ def test_a_count_that_is_not_ready_is_unknown_and_others_stay_known():
     assert ENGINE.mutate(status_write, state).patch[0]["value"] == topology.node_count("slow")
 
 
+def test_a_count_is_announced_though_a_what_if_finishes_the_matching(monkeypatch):
+    monkeypatch.setattr(membership, "_STEPS_PER_NODE_EVENT", 0)
+    state, announced = served(RACK, *machines(20)), set()
+    topology = state.index(Topology)
+    topology.on_count_change(announced.add)
+    assert topology.node_count("rack") is None
+    with state.assuming({Ref(HYPERNODE, ("", "rack")): None}):
+        pass
+    assert announced == set()
+    state.catch_up()
+    assert (announced, topology.node_count("rack")) == ({"rack"}, 4)
+
+
 def test_a_pending_hypernode_already_counts_as_a_parent():
     slow_parent = hypernode("slow", *SLOW["spec"]["members"], child("rack"), tier=2)
     state = served(*machines(200), RACK, slow_parent)

@@ -25,7 +25,7 @@ FAMILY = Family(
             kinds=[HYPERNODE],
             view=HyperNode,
             review=HyperNodeReview,
-            rule_sets=[members.RULES, members.VOID_MEMBER_RULES, tree.RULES],
+            rule_sets=[members.RULES, members.VOID_MEMBER_RULES, tree.PARENT_RULES, tree.RULES],
         ),
         *jobs.POLICIES,
     ),

@@ -51,14 +51,14 @@ class Members:
     """Each mapping is keyed by the position in `spec.members`."""
 
     __slots__ = (
-        "_characters",
         "_instructions",
-        "_label_selectors",
-        "_patterns",
+        "_weight",
         "children",
         "errors",
         "excess",
+        "label_selectors",
         "nodes",
+        "patterns",
         "selectors",
         "void",
     )
@@ -72,9 +72,16 @@ class Members:
         self.errors: dict[int, str] = {}
         # The limit that the spec is over. Patterns and label selectors past it are not read.
         self.excess = ""
-        self._label_selectors = self._patterns = self._characters = self._instructions = 0
+        # How many of each have been read.
+        self.label_selectors = self.patterns = 0
+        self._weight = self._instructions = 0
         for i, member in enumerate(members):
             self.add(i, member)
+
+    @property
+    def steps_to_compile(self) -> int:
+        """What the patterns have cost, in the steps of `Budget`. Nothing else is as slow to read."""
+        return _STEPS_TO_COMPILE * self.patterns + _STEPS_PER_CHARACTER * self._weight
 
     def add(self, i: int, member: Member) -> None:
         selector = member.selector
@@ -97,18 +104,18 @@ class Members:
             self.void[i] = member
 
     def _add_labels(self, i: int, selector: LabelSelector) -> None:
-        if self._label_selectors >= MOST_LABEL_SELECTORS:
+        if self.label_selectors >= MOST_LABEL_SELECTORS:
             self.excess = f"more than {MOST_LABEL_SELECTORS:,} label selectors"
         elif not selector.is_empty and selector.is_valid:
-            self._label_selectors += 1
+            self.label_selectors += 1
             self.selectors[i] = ByLabels(selector)
 
     def _add_pattern(self, i: int, text: str) -> None:
-        self._characters += regex.weight(text)
-        self._patterns += bool(text)
-        if self._patterns > MOST_PATTERNS:
+        self._weight += regex.weight(text)
+        self.patterns += bool(text)
+        if self.patterns > MOST_PATTERNS:
             self.excess = f"more than {MOST_PATTERNS:,} patterns"
-        elif self._characters > MOST_PATTERN_CHARACTERS:
+        elif self._weight > MOST_PATTERN_CHARACTERS:
             self.excess = f"patterns that cost more to compile than {MOST_PATTERN_CHARACTERS:,} plain characters"
         elif text:
             self._compile(i, text)

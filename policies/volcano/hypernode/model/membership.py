@@ -60,6 +60,8 @@ class Membership:
         self._work: dict[str, Iterator[int]] = {}
         # The Nodes that a HyperNode has yet to try. None stands for all.
         self._backlogs: dict[str, set[str] | None] = {}
+        # Pending HyperNodes that a what-if replaced. Putting one back may finish its work while nobody may be told.
+        self._interrupted: set[str] = set()
 
     @property
     def pending(self) -> Collection[str]:
@@ -68,6 +70,8 @@ class Membership:
 
     def catch_up(self) -> bool:
         """Give one slice to the HyperNode that has waited longest. Returns whether any is still pending."""
+        while self._interrupted:
+            self._on_caught_up(self._interrupted.pop())
         steps = 0
         while self._work and steps < _STEPS_PER_SLICE:
             name = next(iter(self._work))
@@ -84,7 +88,8 @@ class Membership:
 
     def remove(self, name: str) -> Vertex:
         vertex = self.vertices.pop(name)
-        self._work.pop(name, None)
+        if self._work.pop(name, None) and self._state.is_hypothetical:
+            self._interrupted.add(name)
         self._backlogs.pop(name, None)
         self._selectors.remove(name)
         for node in vertex.members.nodes.values():

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from policies.engine import lazy
 from policies.engine.budget import Budget, OverBudgetError
-from policies.volcano.hypernode.model.members import Members, steps_to_read
+from policies.volcano.hypernode.model.members import Members
 from policies.volcano.hypernode.model.selectors import NodeSelector
 from policies.volcano.hypernode.model.topology import Topology
 from policies.volcano.hypernode.views import Spec
 
 # Each Node that a member selects is handled again by the rules or by the count.
 _STEPS_PER_NODE_FOUND = 20
-_STEPS_PER_OWNER_LOOKUP = 4
+_STEPS_PER_OWNER_LOOKUP = 8
 
 
 class MemberSurvey(NamedTuple):
@@ -27,10 +27,10 @@ class MemberSurvey(NamedTuple):
 class Placed:
     def __init__(self, name: str, spec: Spec, topology: Topology, budget: Budget) -> None:
         self._name = name
-        self._spec = spec
         self._topology = topology
         self._budget = budget
         stored = topology.vertices.get(name)
+        self._as_owners = stored.as_owners if stored else frozenset([name])
         self._is_stored = stored is not None and stored.spec == spec
         is_read = self._is_stored and name not in topology.pending
         self.members = stored.members if stored and is_read else Members(spec.members)
@@ -43,8 +43,9 @@ class Placed:
             i: MemberSurvey(name in known, self._owned_by_others([name])) for i, name in self.members.nodes.items()
         }
         with suppress(OverBudgetError):
+            # Compiling is done by now, but it leaves less time for matching.
+            self._budget.spend(self.members.steps_to_compile)
             for i, selector in self.members.selectors.items():
-                self._budget.spend(steps_to_read(self._spec.members[i]))
                 surveys[i] = self._survey(selector)
         return surveys
 
@@ -57,7 +58,6 @@ class Placed:
         }
         with suppress(OverBudgetError):
             for i, selector in self.members.selectors.items():
-                self._budget.spend(steps_to_read(self._spec.members[i]))
                 found: set[str] = set()
                 for steps, names in selector.search(nodes):
                     self._budget.spend(steps + _STEPS_PER_NODE_FOUND * len(names))
@@ -95,7 +95,8 @@ class Placed:
             if not candidates:
                 continue
             selects_any = selects_any or self._takes_any(selector, candidates)
-            for sifting_steps, names in selector.sift(self._owned_by_others(candidates), nodes):
+            contested = self._owned_by_others(candidates)
+            for sifting_steps, names in selector.sift(contested, nodes) if contested else ():
                 self._budget.spend(sifting_steps + _STEPS_PER_NODE_FOUND * len(names))
                 shared.update(dict.fromkeys(names))
         return MemberSurvey(selects_any, shared)
@@ -112,5 +113,5 @@ class Placed:
         return False
 
     def _owned_by_others(self, nodes: Sequence[str]) -> list[str]:
-        owners, alone = self._topology.owners, frozenset([self._name])
+        owners, alone = self._topology.owners, self._as_owners
         return [node for node in nodes if owners.get(node, alone) != alone]

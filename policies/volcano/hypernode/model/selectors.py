@@ -30,6 +30,7 @@ _MOST_REQUIRED_LABELS = 16
 _STEPS_PER_CALL_TO_RE2 = 45
 _STEPS_PER_BLOCK_SEARCHED = 200
 STEPS_PER_CHARACTER_ANALYSED = 60
+_STEPS_PER_LABEL_SEARCH = 140
 _STEPS_PER_REQUIREMENT = 6
 _STEPS_PER_NAME_FOUND = 8
 _STEPS_PER_NODE_INDEXED = 8
@@ -101,7 +102,9 @@ def _few_starting_with(prefix: str, nodes: NodeIndex) -> list[str] | None:
     blocks = nodes.names.blocks(prefix)
     if len(blocks) > 2:
         return None
-    names = [name for block in blocks for name in block.starting_with(prefix)]
+    names = []
+    for block in blocks:
+        names += block.starting_with(prefix)
     return names if len(names) <= _FEW_NAMES else None
 
 
@@ -148,7 +151,8 @@ class ByLabels(NodeSelector):
             names = _meeting(narrowest, nodes)
         else:
             names = list(nodes.labels)
-        yield len(names) + _STEPS_PER_REQUIREMENT * sum(len(each.values) for each in positive), names
+        values = sum(len(each.values) for each in positive)
+        yield _STEPS_PER_LABEL_SEARCH + len(names) + _STEPS_PER_REQUIREMENT * values, names
 
     def _taken(self, names: list[str], nodes: NodeIndex) -> NodeBatch:
         labels, steps = nodes.labels, _STEPS_PER_NAME_FOUND * len(names)

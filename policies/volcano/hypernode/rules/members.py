@@ -151,7 +151,7 @@ def _described(selector: Selector) -> object:
 def duplicate_member(review: HyperNodeReview) -> Problems:
     """A member is identical to an earlier one."""
     members = review.members
-    if max(len(members.nodes), len(members.children), len(members.selectors)) < 2:
+    if max(len(members.nodes), len(members.children), members.label_selectors, members.patterns) < 2:
         return
     first: dict[Hashable, int] = {}
     for i, member in enumerate(review.spec.members):
@@ -166,16 +166,6 @@ def _identity(member: Member) -> Hashable:
         requirements = member.selector.label_match.requirements
         return frozenset((each.key, each.operator, frozenset(each.values)) for each in requirements)
     return member.type, str(member.selector)
-
-
-@RULES.warn("hypernode.selector-beside-child")
-def selector_beside_child(review: HyperNodeReview) -> Problems:
-    """A HyperNode with children also selects Nodes by pattern or label. The scheduler does not keep those current."""
-    if not review.members.children:
-        return
-    for i in review.members.selectors:
-        message = "beside a HyperNode member, this selector does not follow Node changes; move it to a leaf"
-        yield Problem(f"spec.members[{i}]", message)
 
 
 @RULES.warn("hypernode.discovered")

@@ -9,17 +9,16 @@ from policies.volcano.hypernode.review import HyperNodeReview
 from policies.volcano.hypernode.tables import HYPERNODES
 
 RULES = Rules[HyperNodeReview]()
+PARENT_RULES = Rules[HyperNodeReview](when=lambda review: review.members.children)
 
 NODE_COUNT_MUTATION = "hypernode.node-count"
 _MOST_REFS = 6
 _TOO_SLOW = Unchecked("the selectors take too long to match against this many Nodes")
 
 
-@RULES.deny("hypernode.cycle")
+@PARENT_RULES.deny("hypernode.cycle")
 def cycle(review: HyperNodeReview) -> Problems:
     """A member is the HyperNode itself or one above it. The scheduler then skips every job with a network topology."""
-    if not review.members.children:
-        return
     below = review.topology.lineage([review.name])
     for i, child in review.members.children.items():
         if child in below:
@@ -33,7 +32,7 @@ def cycle(review: HyperNodeReview) -> Problems:
             yield Problem(f"spec.members[{i}]", message, child, tuple(map(hypernode_ref, way)))
 
 
-@RULES.deny("hypernode.second-parent")
+@PARENT_RULES.deny("hypernode.second-parent")
 def second_parent(review: HyperNodeReview) -> Problems:
     """Another HyperNode names the same child. Volcano's controller only gets a warning: it writes in any order."""
     for i, child in review.members.children.items():
@@ -44,6 +43,14 @@ def second_parent(review: HyperNodeReview) -> Problems:
                 "topology-aware scheduling; remove it there first"
             )
             yield Problem(f"spec.members[{i}]", message, child, (hypernode_ref(others[0]),), review.by_volcano)
+
+
+@PARENT_RULES.warn("hypernode.selector-beside-child")
+def selector_beside_child(review: HyperNodeReview) -> Problems:
+    """A HyperNode with children also selects Nodes by pattern or label. The scheduler does not keep those current."""
+    for i in review.members.selectors:
+        message = "beside a HyperNode member, this selector does not follow Node changes; move it to a leaf"
+        yield Problem(f"spec.members[{i}]", message)
 
 
 @RULES.deny("hypernode.in-use", on=("DELETE",))
