@@ -27,6 +27,7 @@ _MOST_REPEATS = 1000
 
 _escapes = re.compile(r"\\Q.*?(?:\\E|\Z)|\\.", re.DOTALL)
 _clears_multiline = re.compile(r"\(\?[a-zA-Z]*-[a-zA-Z]*m").search
+_has_wide_escape = re.compile(r"\\x\{|\\[4-7]").search
 _wide_classes = re.compile(r"\\[pP]|\\x\{|[^\x00-\x7f]").findall
 # A `[:` does not fork, but RE2 searches the rest of the pattern for its end, which is as slow.
 _forks = re.compile(r"\(\??|[?*+]|\[:").findall
@@ -56,7 +57,7 @@ def _options(by_line: bool, one_byte: bool, memory: int) -> Any:
 def _compile(text: str, *, by_line: bool = False) -> Any:
     has_classes = _has_classes(text)
     # A Unicode class compiles to a thousand instructions, and over names it means the same in one byte.
-    one_byte = has_classes and text.isascii() and "\\x{" not in text
+    one_byte = has_classes and text.isascii() and not _has_wide_escape(text)
     if len(text) <= _SHORT_PATTERN and not has_classes:
         with suppress(PatternTooLargeError):
             compiled = _compile_with(text, _options(by_line, one_byte, _USUAL_MEMORY))
@@ -99,6 +100,8 @@ class Pattern:
         # This is the one escape that RE2 has and Go lacks.
         if "\\C" in text and "\\C" in _escapes.findall(text):
             raise PatternError("invalid escape sequence: \\C")
+        if not text.isascii() and not all(name.isascii() for name in compiled.groupindex):
+            raise PatternError("invalid named capture: a name takes only ASCII letters, digits and _")
         self._search = compiled.search
         # The number of instructions in the compiled program.
         self.size: int = compiled.programsize

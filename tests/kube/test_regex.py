@@ -61,6 +61,16 @@ def test_a_backslash_before_c_is_not_always_the_escape_that_go_lacks(text):
     assert Pattern(text).matches(r"\C")
 
 
+def test_a_wide_octal_escape_is_valid_beside_a_unicode_class():
+    assert Pattern(r"\pL\777?").matches("a")
+
+
+def test_only_the_name_of_a_group_must_be_ascii():
+    assert Pattern("(?P<name>é|a)").matches("a")
+    with pytest.raises(PatternError):
+        Pattern("(?P<é>a)")
+
+
 def test_a_huge_program_is_not_called_invalid():
     with pytest.raises(PatternTooLargeError):
         Pattern("[a-z]{1000}" * 300)
