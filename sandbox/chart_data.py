@@ -8,10 +8,15 @@ from webhook.registration import conditions, needs, webhooks
 
 
 def render() -> str:
+    named = needs.for_named_resources("policy", [])
     data = {
         "families": {family.name: needs.needs_of(family) for family in FAMILIES},
         # The chart fills in the rules of users' policies.
-        "policies": {"named": needs.for_named_resources("policy", []), "wildcard": needs.for_wildcards("policy", [])},
+        "policies": {
+            "named": named,
+            "byVolcano": needs.for_volcano(named, []),
+            "wildcard": needs.for_wildcards("policy", []),
+        },
         "annotations": webhooks.ANNOTATIONS,
         "volcanoAccounts": HyperNodeSettings().controller_accounts,
         "byAccount": conditions.BY_ACCOUNT,

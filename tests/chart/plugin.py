@@ -3,7 +3,9 @@
 from policies.engine import Family, Kind, Object, Policy, Rules, Settings, Table
 from policies.engine.predictions import CLUSTERS
 from policies.engine.predictor import Predictor
+from policies.karpenter.kinds import NODE_CLAIM
 from policies.kube.deployments import DEPLOYMENT
+from policies.volcano.hypernode.kinds import HYPERNODE
 
 NODE = Kind("", "Node", "nodes", ("v1",))
 # A kind that usher knows too, in another version.
@@ -35,7 +37,8 @@ FAMILY = Family(
     name="My_Gadgets",
     policies=[
         Policy(kinds=[DEPLOYMENT, NODE_POOL], view=Object, rule_sets=[RULES]),
-        Policy(kinds=[GADGET], view=Object, rule_sets=[MUTATIONS]),
+        Policy(kinds=[GADGET, HYPERNODE], view=Object, rule_sets=[MUTATIONS]),
+        Policy(kinds=[NODE_CLAIM], view=Object, rule_sets=[RULES], match_condition="has(object.metadata.labels)"),
         Policy(kinds=(), view=Object, rule_sets=[RULES], resource_rules=[SECRETS]),
     ],
     tables=[

@@ -145,6 +145,26 @@ def test_the_chart_carries_a_plugin(template, tmp_path, plugin_values):
     assert versions == {"v1", "v1beta1"}
 
 
+def test_a_plugins_match_condition_does_not_open_a_kind_that_a_family_closes(template, plugin_values):
+    def node_claims(values):
+        return [webhook for webhook in webhooks(template(values)) if "nodeclaims" in resources_of(webhook)]
+
+    assert node_claims(CLOSED | plugin_values()) == node_claims(CLOSED)
+
+
+@pytest.mark.parametrize("families", [{}, off("hypernode")], ids=["with the family", "without it"])
+def test_no_plugin_or_policy_closes_volcanos_writes(template, plugin_values, families):
+    rendered = template(CLOSED | families | plugin_values("--failure-policy=Fail") | {"policies": POLICIES})
+    for kind in CONFIGURATIONS:
+        closed, left_open = set(), set()
+        for webhook in rendered[kind]["webhooks"]:
+            if webhook["failurePolicy"] == "Fail":
+                closed |= resources_of(webhook)
+            elif webhook["name"].startswith("by-volcano"):
+                left_open |= resources_of(webhook)
+        assert left_open == closed & {"hypernodes", "hypernodes/status"} != set()
+
+
 @pytest.mark.parametrize(
     ("guard", "added"),
     [

@@ -10,6 +10,7 @@ from msgspec import Struct
 from policies.engine import Family, Kind, Policy, Table
 from policies.engine.settings import Config, Guard
 from policies.engine.views import Document
+from policies.volcano.hypernode.kinds import HYPERNODE
 from webhook.registration.conditions import NOT_VITAL, VITAL_RESOURCES
 
 Route = Literal["mutate", "validate"]
@@ -23,7 +24,6 @@ VOLCANO_TIMEOUT_SECONDS = 1
 _OPERATIONS = ("CREATE", "UPDATE", "DELETE", "CONNECT")
 # A cluster cannot repair usher without these, whichever family judges them.
 _NEVER_CLOSED = {"deployments", "replicasets", "pods", "configmaps", *VITAL_RESOURCES}
-_HYPERNODE_FAMILY = "hypernode"
 
 
 class Subscription(Struct, rename="camel", omit_defaults=True, kw_only=True):
@@ -35,7 +35,7 @@ class Subscription(Struct, rename="camel", omit_defaults=True, kw_only=True):
     timeout_seconds: int
     # CEL that narrows the rules.
     condition: str = ""
-    # True for a webhook that fails open whatever the family's failure policy is.
+    # True if the family's failure policy cannot close the webhook. Another subscription to it still can.
     fails_open: bool = False
     # The rules are not those of one kind, so other webhooks may match the same requests.
     any_kind: bool = False
@@ -59,8 +59,7 @@ class Needs(Struct):
 
 def needs_of(family: Family) -> Needs:
     subscriptions = [*_judged(family), *_guarded(family), *_for_any_kind(family)]
-    if family.name == _HYPERNODE_FAMILY:
-        subscriptions += _for_volcano(subscriptions)
+    subscriptions += list(_volcanos_share(subscriptions))
     audited = {kind.resource for policy in family.policies if policy.audited for kind in policy.kinds}
     return Needs(subscriptions, list(_watched(family)), sorted(audited))
 
@@ -89,6 +88,18 @@ def for_wildcards(family_name: str, rules: Sequence[Document]) -> Subscription:
         condition=NOT_VITAL,
         fails_open=True,
         any_kind=True,
+    )
+
+
+def for_volcano(subscription: Subscription, rules: Sequence[Document]) -> Subscription:
+    """Volcano never retries a refused write, so one outage that fails closed would leave its topology stale."""
+    return msgspec.structs.replace(
+        subscription,
+        webhook=f"by-volcano.{subscription.webhook}",
+        rules=list(rules),
+        timeout_seconds=VOLCANO_TIMEOUT_SECONDS,
+        fails_open=True,
+        by_volcano=True,
     )
 
 
@@ -131,19 +142,16 @@ def _for_any_kind(family: Family) -> Iterator[Subscription]:
         yield for_wildcards(family.name, wildcards)
 
 
-def _for_volcano(subscriptions: Iterable[Subscription]) -> list[Subscription]:
-    """Volcano never retries a refused write, so one outage that fails closed would leave its topology stale."""
-    return [
-        msgspec.structs.replace(
-            subscription,
-            webhook=f"by-volcano.{subscription.webhook}",
-            timeout_seconds=VOLCANO_TIMEOUT_SECONDS,
-            fails_open=True,
-            by_volcano=True,
-        )
-        for subscription in subscriptions
-        if subscription.webhook.startswith("hypernodes.")
-    ]
+def _volcanos_share(subscriptions: Iterable[Subscription]) -> Iterator[Subscription]:
+    """For each subscription that could close HyperNodes, the one that takes Volcano's own writes from it."""
+    for subscription in subscriptions:
+        rules = []
+        for rule in subscription.rules:
+            resources = [name for name in rule["resources"] if name.partition("/")[0] == HYPERNODE.plural]
+            if resources:
+                rules.append(rule | {"resources": resources})
+        if rules and not subscription.fails_open:
+            yield for_volcano(subscription, rules)
 
 
 def _watched(family: Family) -> Iterator[WatchedResource]:

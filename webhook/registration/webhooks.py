@@ -97,8 +97,8 @@ def _merged(subscriptions: Sequence[Subscription], config: Config, *, fail_close
         name=first.webhook,
         rules=_distinct(rule for subscription in subscriptions for rule in subscription.rules),
         condition=conditions.any_of(wanted) if all(wanted) else "",
-        fails_closed=fail_closed and not any(subscription.fails_open for subscription in subscriptions),
-        timeout_seconds=min(subscription.timeout_seconds for subscription in subscriptions),
+        fails_closed=fail_closed and not all(subscription.fails_open for subscription in subscriptions),
+        timeout_seconds=max(subscription.timeout_seconds for subscription in subscriptions),
         any_kind=first.any_kind,
         by_volcano=first.by_volcano,
     )

@@ -507,6 +507,14 @@ policies:
     rules: []
     timeoutSeconds: 5
     anyKind: true
+  byVolcano:
+    webhook: by-volcano.policy.custom.kube-usher
+    route: validate
+    rules: []
+    timeoutSeconds: 1
+    failsOpen: true
+    anyKind: true
+    byVolcano: true
   wildcard:
     webhook: policy.wildcard.kube-usher
     route: validate

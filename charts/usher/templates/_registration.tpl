@@ -18,22 +18,31 @@ from it and assemble it, as webhook/registration/webhooks.py does. A template re
   {{- if dig "enabled" true $section }}{{ $_ := set $families $name $needs }}{{ end }}
 {{- end }}
 
-{{- $rules := dict "named" list "wildcard" list }}
+{{- $rules := dict "named" list "byVolcano" list "wildcard" list }}
 {{- $watched := list }}
 {{- range (include "usher.policies" . | fromJson).documents }}
   {{- if eq (toString .kind) "ValidatingAdmissionPolicy" }}
     {{- range dig "spec" "matchConstraints" "resourceRules" list . }}
-      {{- $sort := ternary "wildcard" "named" (contains "\"*" (toJson .resources)) }}
-      {{- $_ := set $rules $sort (append (get $rules $sort) (merge (omit . "resourceNames") (dict "scope" "*"))) }}
+      {{- $part := ternary "wildcard" "named" (contains "\"*" (toJson .resources)) }}
+      {{- $_ := set $rules $part (append (get $rules $part) (merge (omit . "resourceNames") (dict "scope" "*"))) }}
     {{- end }}
   {{- end }}
   {{- if regexMatch "namespaceSelector|namespaceObject" (toJson .) }}
     {{- $watched = list (dict "resource" "namespaces") }}
   {{- end }}
 {{- end }}
+{{- range $rule := $rules.named }}
+  {{- $resources := list }}
+  {{- range $rule.resources }}
+    {{- if eq (splitList "/" . | first) "hypernodes" }}{{ $resources = append $resources . }}{{ end }}
+  {{- end }}
+  {{- with $resources }}
+    {{- $_ := set $rules "byVolcano" (append $rules.byVolcano (set (deepCopy $rule) "resources" .)) }}
+  {{- end }}
+{{- end }}
 {{- $subscriptions := list }}
-{{- range $sort, $subscription := $declared.policies }}
-  {{- with get $rules $sort }}{{ $subscriptions = append $subscriptions (set $subscription "rules" .) }}{{ end }}
+{{- range $part, $subscription := $declared.policies }}
+  {{- with get $rules $part }}{{ $subscriptions = append $subscriptions (set $subscription "rules" .) }}{{ end }}
 {{- end }}
 {{- $policy := dict "subscriptions" $subscriptions "watched" $watched "failurePolicy" .Values.policiesFailurePolicy }}
 {{- set $families "policy" $policy | toJson }}
@@ -64,14 +73,15 @@ from it and assemble it, as webhook/registration/webhooks.py does. A template re
 {{- range $family := include "usher.families" .root | fromJson }}
   {{- range $family.subscriptions }}
     {{- if and (eq .route $.route) (include "usher.isWanted" (dict "config" $config "when" .when)) }}
-      {{- $fresh := dict "name" .webhook "rules" list "conditions" list "timeoutSeconds" .timeoutSeconds }}
+      {{- $fresh := dict "name" .webhook "failurePolicy" "Ignore" "rules" list "conditions" list "timeoutSeconds" .timeoutSeconds }}
       {{- $webhook := get $byName .webhook | default (merge $fresh (pick . "anyKind" "byVolcano")) }}
       {{- $condition := ternary $byVolcano (.condition | default "") (not (empty .byVolcano)) }}
       {{- $_ := set $webhook "rules" (concat $webhook.rules .rules | uniq) }}
       {{- $_ := set $webhook "conditions" (append $webhook.conditions $condition | uniq) }}
-      {{- $_ := set $webhook "timeoutSeconds" (min $webhook.timeoutSeconds .timeoutSeconds) }}
-      {{- $_ := set $webhook "failsOpen" (or $webhook.failsOpen .failsOpen) }}
-      {{- $_ := set $webhook "askedToFail" (or $webhook.askedToFail (eq (toString $family.failurePolicy) "Fail")) }}
+      {{- $_ := set $webhook "timeoutSeconds" (max $webhook.timeoutSeconds .timeoutSeconds) }}
+      {{- if and (eq (toString $family.failurePolicy) "Fail") (not .failsOpen) }}
+        {{- $_ := set $webhook "failurePolicy" "Fail" }}
+      {{- end }}
       {{- $_ := set $byName .webhook $webhook }}
     {{- end }}
   {{- end }}
@@ -79,15 +89,15 @@ from it and assemble it, as webhook/registration/webhooks.py does. A template re
 
 {{- $byPrecedence := dict }}
 {{- range $webhook := $byName }}
-  {{- $failsClosed := and $webhook.askedToFail (not $webhook.failsOpen) }}
-  {{- $_ := set $webhook "failurePolicy" (ternary "Fail" "Ignore" $failsClosed) }}
   {{- if not (has "" $webhook.conditions) }}
     {{- $_ := set $webhook "condition" (join ") || (" $webhook.conditions | printf "(%s)") }}
   {{- end }}
   {{- $resources := list }}
   {{- range $webhook.rules }}{{ range .resources }}{{ $resources = append $resources (splitList "/" . | first) }}{{ end }}{{ end }}
   {{- $_ := set $webhook "resources" (uniq $resources) }}
-  {{- $precedence := printf "%t %t %t %s" (not $webhook.byVolcano) (not $failsClosed) (not (not $webhook.anyKind)) $webhook.name }}
+  {{- /* A mapping is read in the order of its keys, and "false" sorts before "true". */}}
+  {{- $failsOpen := eq $webhook.failurePolicy "Ignore" }}
+  {{- $precedence := printf "%t %t %t %s" (not $webhook.byVolcano) $failsOpen ($webhook.anyKind | default false) $webhook.name }}
   {{- $_ := set $byPrecedence $precedence $webhook }}
 {{- end }}
 {{- toJson $byPrecedence }}
