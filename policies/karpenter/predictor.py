@@ -115,38 +115,36 @@ class NodeClaimPredictor(Predictor):
         claim_writes = self._claim_writes.get(name, [])
         claims = self._claims(name, after=True)
         drift = edit.drift(claims)
-        before = _not_due(edit.before, self._claims(name, after=False)) if claim_writes else drift.before
+        before = set(_not_due(edit.before, self._claims(name, after=False)) if claim_writes else drift.before)
         surplus = _surplus(edit, claims)
         # The pods decide which nodes go, so these names only stand for their number.
         after = set(drift.after).difference(nlargest(surplus, drift.after))
-        had = set(before)
-        moved_claims = [each for each in claim_writes if (each.key[1] in had) != (each.key[1] in after)]
-        deleted = [each.key[1] for each in moved_claims if each.new is None]
-        edited = [each.key[1] for each in moved_claims if each.new and each.key[1] in had]
+        moved = [each for each in claim_writes if (each.key[1] in before) != (each.key[1] in after)]
+        deleted = [each.key[1] for each in moved if each.new is None]
+        edited = [each.key[1] for each in moved if each.new and each.key[1] in before]
 
-        causes = [each.write.id for each in moved_claims]
+        causes = [each.write.id for each in moved]
         class_ref = edit.after.pool.node_class
         if class_ref and any(cause.kind != NODE_POOL for cause in drift.by_cause):
             causes.append(class_ref.id)
-        by_pool = surplus or after - had or any(cause.kind == NODE_POOL for cause in drift.by_cause)
-        if name in self._pool_writes and (by_pool or not causes):
+        is_by_pool = surplus or after - before or any(cause.kind == NODE_POOL for cause in drift.by_cause)
+        if name in self._pool_writes and (is_by_pool or not causes):
             causes.append(_pool_id(name))
 
-        doubts, surely_lost = list(drift.doubts), len(drift.certain) + len(drift.near_certain) + len(deleted)
-        if surplus and edit.after.spec.replicas:
-            doubts.append("the pods on the nodes decide which ones are removed")
-        elif surplus:
-            doubts = []
-        note, verbs = self._wording(edit, drift, _removals(edit, surplus, deleted))
-        if edited and not (drift.by_cause or surplus or deleted):
-            note, verbs = f"the change edits {counted(len(edited), 'NodeClaim')}", _UNCOUNTED
-        latest = _prediction(name, after, doubt="; ".join(doubts), surely_lost=surely_lost, note=note, verbs=verbs)
+        note, verbs = self._wording(edit, drift, _removals(edit, surplus, deleted), edited)
+        surely_lost = len(drift.certain) + len(drift.near_certain) + len(deleted)
+        doubt = _doubt(edit, drift, surplus)
+        latest = _prediction(name, after, doubt=doubt, surely_lost=surely_lost, note=note, verbs=verbs)
         return compare(_prediction(name, before), latest, causes)
 
-    def _wording(self, edit: PoolEdit, drift: Drift, removals: str) -> tuple[str, tuple[str, str] | None]:
+    def _wording(
+        self, edit: PoolEdit, drift: Drift, removals: str, edited: Sequence[str]
+    ) -> tuple[str, tuple[str, str] | None]:
         """The note and the verbs, which say how fast the nodes go and why."""
         if removals and (not drift.by_cause or edit.after.spec.replicas == 0):
             return f"at once: {removals}", _REMOVED
+        if edited and not drift.by_cause:
+            return f"the change edits {counted(len(edited), 'NodeClaim')}", _UNCOUNTED
         if not drift.by_cause:
             return remark_on_outdated(drift.outdated) if drift.outdated else "none is replaced", None
         pace = edit.after.pace(self.state)
@@ -232,6 +230,14 @@ def _surplus(edit: PoolEdit, claims: ClaimGroups) -> int:
     if old is None or new is None or new >= old:
         return 0
     return max(0, sum(len(names) for claim, names in claims.items() if claim.live) - new)
+
+
+def _doubt(edit: PoolEdit, drift: Drift, surplus: int) -> str:
+    if surplus and edit.after.spec.replicas == 0:
+        # Every node goes, whatever the cloud would say of its drift.
+        return ""
+    of_surplus = ["the pods on the nodes decide which ones are removed"] if surplus else []
+    return "; ".join([*drift.doubts, *of_surplus])
 
 
 def _removals(edit: PoolEdit, surplus: int, deleted: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sandbox.processes import wait_for
-from tests.karpenter.builders import aks, pool, reference
+from tests.karpenter.builders import aks, claim, pool, pool_with, reference
 from tests.live.helpers import await_cached, collection, create, dry_run, path_of, storable
 from tests.live.release import Release
 
@@ -91,6 +91,23 @@ def test_both_mutations(plane, replica):
     groupless = pool_on("groupless")
     del groupless["spec"]["template"]["spec"]["nodeClassRef"]["group"]
     assert dry_run(plane, groupless).json["spec"]["template"]["spec"]["nodeClassRef"]["group"] == "karpenter.azure.com"
+
+
+@pytest.mark.parametrize("command", ["apply", "apply --server-side", "replace"])
+@pytest.mark.parametrize("kind", ["NodePool", "NodeClaim", "AKSNodeClass"])
+def test_a_file_that_is_mutated_can_be_sent_twice(plane, replica, kind, command):
+    name, groupless = command.replace(" --", "-"), reference(group="")
+    document = {
+        "NodePool": pool_with(ref=groupless, name=name),
+        "NodeClaim": claim(name=name) | {"spec": {"nodeClassRef": groupless, "requirements": []}},
+        "AKSNodeClass": {"apiVersion": "karpenter.azure.com/v1beta1", "kind": kind, "metadata": {"name": name}},
+    }[kind]
+    for each in ("create" if command == "replace" else command, command, command):
+        plane.kubectl(*each.split(), "-f", "-", stdin=json.dumps(document))
+    stored = plane.request("GET", path_of(document)).json
+    assert stored["metadata"]["generation"] == 1
+    assert "spec" in stored
+    assert '"group": ""' not in json.dumps(stored["spec"])
 
 
 def deployment(image, *args, namespace="default", **container):
