@@ -242,12 +242,17 @@ def test_a_suggested_list_has_no_fault(value, tag):
 @pytest.mark.parametrize(
     ("before", "after", "denied"),
     [
-        (("*,-gc-controller", OLD), ("*,-gc-controller", "v1.13.0"), False),
-        (("*,-gc-controller,-pg-controller", OLD), ("-gc-controller,*", OLD), False),
-        (("*,-gc-controller", OLD), ("*,-gc-controller,-pg-controller", OLD), True),
-        (("gc-controller,x", NEW), ("x,gc-controller,pg-controller", NEW), False),
-        (("gc-controller,x", UNKNOWN), ("gc-controller,x", NEW), True),
-        (("gc-controller,gc-controller", NEW), ("gc-controller,gc-controller,gc-controller", NEW), True),
+        pytest.param(("*,-gc-controller", OLD), ("*,-gc-controller", "v1.13.0"), False, id="new image"),
+        pytest.param(("*,-gc-controller,-pg-controller", OLD), ("-gc-controller,*", OLD), False, id="item dropped"),
+        pytest.param(("*,-gc-controller", OLD), ("*,-gc-controller,-pg-controller", OLD), True, id="item added"),
+        pytest.param(("gc-controller,x", NEW), ("x,gc-controller,pg-controller", NEW), False, id="reordered"),
+        pytest.param(("gc-controller,x", UNKNOWN), ("gc-controller,x", NEW), True, id="release becomes known"),
+        pytest.param(
+            ("gc-controller,gc-controller", NEW),
+            ("gc-controller,gc-controller,gc-controller", NEW),
+            True,
+            id="third repeat",
+        ),
     ],
 )
 def test_an_update_is_denied_only_for_what_it_adds(before, after, denied):
@@ -256,7 +261,12 @@ def test_an_update_is_denied_only_for_what_it_adds(before, after, denied):
 
 
 @pytest.mark.parametrize(
-    ("args", "replicas", "warns"), [([], 1, True), ([], 0, False), (["--controllers=gc-controller"], 1, False)]
+    ("args", "replicas", "warns"),
+    [
+        pytest.param([], 1, True, id="both run"),
+        pytest.param([], 0, False, id="scaled to zero"),
+        pytest.param(["--controllers=gc-controller"], 1, False, id="left out"),
+    ],
 )
 def test_the_standalone_controller_conflicts_only_while_both_run(args, replicas, warns):
     standalone = deployment(name="hn", image="vc-hypernode-controller-manager", replicas=replicas)
@@ -274,7 +284,14 @@ def test_the_configuration_adds_names_and_releases():
     assert rules(deployment("--feature-gates=New=1"), engine=engine) == ["deny feature-gate-name"]
 
 
-@pytest.mark.parametrize("section", [{"releases": {"1.16": {}}}, {"controllers": ["a,b"]}, {"gate": []}])
+@pytest.mark.parametrize(
+    "section",
+    [
+        pytest.param({"releases": {"1.16": {}}}, id="release without v"),
+        pytest.param({"controllers": ["a,b"]}, id="comma in a name"),
+        pytest.param({"gate": []}, id="unknown key"),
+    ],
+)
 def test_bad_settings_are_refused(section):
     with pytest.raises(ConfigError):
         engine_with({"families": {"volcano": section}})
@@ -287,12 +304,13 @@ def annotated(subject, value):
 @pytest.mark.parametrize(
     ("subject", "annotations"),
     [
-        (
+        pytest.param(
             deployment("--controllers=pg-controller,gc-controller"),
             {"kube-usher/enabled": "gc-controller,pg-controller"},
+            id="known",
         ),
-        (deployment("--controllers=$(X)", env=FROM_SECRET), {}),
-        (deployment("--feature-gates=CSIStorage"), {}),
+        pytest.param(deployment("--controllers=$(X)", env=FROM_SECRET), {}, id="from a Secret"),
+        pytest.param(deployment("--feature-gates=CSIStorage"), {}, id="exits"),
     ],
 )
 def test_the_annotation_holds_the_fact_or_is_removed(subject, annotations):

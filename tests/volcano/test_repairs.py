@@ -17,18 +17,24 @@ def over_hypernodes(*expressions):
 @pytest.mark.parametrize(
     ("old", "new", "verdict"),
     [
-        (config_map(UFM % "1d"), config_map(UFM % "24h"), "warn"),
-        (
+        pytest.param(config_map(UFM % "1d"), config_map(UFM % "24h"), "warn", id="interval"),
+        pytest.param(
             deployment("--controllers=-job-controller,-job-controller"),
             deployment("--controllers=-job-controller"),
             "warn",
+            id="repeat",
         ),
-        (over_hypernodes(A, B), over_hypernodes(B, ("a", "In", "2", "1")), "warn"),
-        (over_hypernodes(A, ("b", "Equals")), over_hypernodes(A), "warn"),
-        (deployment("--controllers=gc-controller, x"), deployment("--controllers=gc-controller,x"), "warn"),
-        (config_map(LABEL % "'true'"), config_map(LABEL % "true"), "warn"),
-        (hypernode("a", pattern("(", "node")), hypernode("a", pattern("(")), "warn"),
-        (over_hypernodes(A), over_hypernodes(B), "deny"),
+        pytest.param(over_hypernodes(A, B), over_hypernodes(B, ("a", "In", "2", "1")), "warn", id="reordered terms"),
+        pytest.param(over_hypernodes(A, ("b", "Equals")), over_hypernodes(A), "warn", id="term dropped"),
+        pytest.param(
+            deployment("--controllers=gc-controller, x"),
+            deployment("--controllers=gc-controller,x"),
+            "warn",
+            id="space",
+        ),
+        pytest.param(config_map(LABEL % "'true'"), config_map(LABEL % "true"), "warn", id="quoted boolean"),
+        pytest.param(hypernode("a", pattern("(", "node")), hypernode("a", pattern("(")), "warn", id="member type"),
+        pytest.param(over_hypernodes(A), over_hypernodes(B), "deny", id="other selector"),
     ],
 )
 def test_update(old, new, verdict):
