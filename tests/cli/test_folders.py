@@ -55,6 +55,8 @@ PASSED_OVER = {
     "templated name of another kind": ('apiVersion: v1\nkind: Node\nmetadata: {name: "n-{{ i }}"}\n', "template"),
     "ytt": (HEAD + "metadata: {name: b}\nspec:\n  books: #@ data.values.books\n", "template"),
     "terraform": (HEAD + "%{ if on }\nspec: {}\n%{ endif }\n", "template"),
+    "terraform condition": (HEAD + "metadata:\n  name: ${on ? a : b}\n", "template"),
+    "terraform quotes": (HEAD + 'spec:\n  books: ["${join("\\", \\"", names)}"]\n', "template"),
     "envsubst within braces": (HEAD + "metadata: {name: ${NAME}}\n", "template"),
     "broken file of another kind": ("apiVersion: v1\nkind: Service\nmetadata:\n  name: a\n spec: {}\n", "line 5"),
     "broken ordinary Deployment": ("apiVersion: apps/v1\nkind: Deployment\n\tspec: {}\n", "line 3"),
@@ -262,7 +264,7 @@ def test_folders_that_define_the_same_object_are_different_clusters(usher, write
         ("only-prod", "allow"),
         ("a", "allow"),
         ("only-staging", "deny"),
-        ("common", "allow"),
+        ("common", "deny"),
     ]
     assert "clusters/prod, clusters/staging define the same objects" in done.stderr
 
@@ -309,3 +311,20 @@ def test_a_note_names_a_deployed_folder_that_was_not_given(usher, write, name):
     write("repo/apps/prod/a.yaml", shelf("a", "x"))
     assert "apps/prod); add those folders" in usher("check", "repo/clusters/prod").stderr
     assert "not judged" not in usher("check", "repo/clusters/prod", "repo/apps").stderr
+
+
+TRANSFORMER = {"apiVersion": "builtin", "kind": "PatchTransformer", "metadata": {"name": "t"}, "path": "patch.yaml"}
+
+
+@pytest.mark.parametrize("entry", [yaml.safe_dump(TRANSFORMER), "../transformers"], ids=["inline", "in a folder"])
+def test_the_patch_of_a_transformer_is_not_a_whole_object(results, write, entry):
+    write("repo/transformers/t.yaml", TRANSFORMER)
+    write("repo/prod/kustomization.yaml", {"transformers": [entry]})
+    write("repo/prod/patch.yaml", shelf("a"))
+    assert results("check", "repo") == []
+
+
+def test_code_hosts_are_given_the_file_that_a_link_leads_to(usher, write):
+    write("repo/real/a.yaml", shelf("a"))
+    Path("repo/link").symlink_to("real")
+    assert "file=repo/real/a.yaml" in usher("check", "repo", "-o", "github").stdout

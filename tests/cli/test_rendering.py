@@ -296,3 +296,52 @@ def test_moving_to_a_chart_that_cannot_be_built_here_is_not_a_deletion(results, 
     write("base/release.yaml", helm_release())
     write("repo/release.yaml", helm_release("HelmRepository", "app"))
     assert results("check", "repo", "--base", "base", "--render") == []
+
+
+def wood_patch(wood):
+    operations = [{"op": "add", "path": "/spec/wood", "value": wood}]
+    return [{"target": {"kind": "Shelf", "name": "a"}, "patch": json.dumps(operations)}]
+
+
+def flux_kustomization(name, path, **spec):
+    head = {"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "metadata": {"name": name}}
+    return head | {"spec": {"path": path, **spec}}
+
+
+@pytest.mark.parametrize("has_kustomization", [True, False], ids=["a kustomization", "a plain folder"])
+def test_a_flux_kustomization_patches_its_folder(built, write, on_path, has_kustomization):
+    on_path("kustomize")
+    write("repo/apps/a.yaml", shelf("a", "x", wood="unpatched"))
+    if has_kustomization:
+        write("repo/apps/kustomization.yaml", {"resources": ["a.yaml"]})
+    for cluster in ("prod", "staging"):
+        deployer = flux_kustomization("apps", "./apps", patches=wood_patch(cluster), targetNamespace="shop")
+        write(f"repo/clusters/{cluster}/apps.yaml", deployer)
+    assert built("repo") == [("shop", "a", "prod"), ("shop", "a", "staging")]
+
+
+def test_a_folder_that_one_cluster_applies_unpatched_is_judged_so_too(built, write, on_path):
+    on_path("kustomize")
+    write("repo/apps/a.yaml", shelf("a", "x", namespace="shop", wood="unpatched"))
+    write("repo/clusters/prod/apps.yaml", flux_kustomization("apps", "./apps", patches=wood_patch("prod")))
+    write("repo/clusters/staging/apps.yaml", flux_kustomization("apps", "./apps"))
+    assert sorted(wood for _, _, wood in built("repo")) == ["prod", "unpatched"]
+
+
+def test_an_application_adds_its_components(built, write, on_path):
+    on_path("kustomize")
+    write("repo/apps/a.yaml", shelf("a", "x", namespace="shop"))
+    write("repo/apps/kustomization.yaml", {"resources": ["a.yaml"]})
+    component = {"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component", "patches": wood_patch("teak")}
+    write("repo/teak/kustomization.yaml", component)
+    source = {"path": "apps", "kustomize": {"components": ["../teak"]}}
+    write(
+        "repo/argo/app.yaml", {"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "spec": {"source": source}}
+    )
+    assert built("repo") == [("shop", "a", "teak")]
+
+
+def test_a_subchart_that_is_given_alone_is_built(built, chart):
+    chart("repo/app")
+    chart("repo/app/charts/sub")
+    assert built("repo/app/charts/sub") == [("default", "app-shelf", "default")]

@@ -1,7 +1,6 @@
 """The set-up that the judging commands share: from their options to an engine, the stored objects and a change."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,10 +21,12 @@ from webhook.cli.inputs.reading import Source
 from webhook.cli.inputs.repository.contents import Contents
 from webhook.cli.inputs.repository.reader import ReadingOptions, read_repository
 from webhook.cli.inputs.repository.relevance import Relevance
+from webhook.cli.inputs.repository.screening import Screen
 from webhook.cli.inputs.state import KnownState
 from webhook.cli.inputs.walking import shared_steps
 from webhook.cli.options import Options
 from webhook.cli.output.terminal import tracked
+from webhook.cli.several_clusters import judge_apart
 
 if TYPE_CHECKING:
     from webhook.cluster.snapshot import Wanted
@@ -50,8 +51,9 @@ class _Files(NamedTuple):
     # Those of the base whose counterpart could not be read or built. The inputs lack them, but do not delete them.
     unknown_fate: set[Manifest]
 
-    def only(self, wanted: Callable[[Location], bool]) -> "_Files":
-        inputs, base = ({each: at for each, at in side.items() if wanted(at)} for side in (self.inputs, self.base))
+    def only(self, wanted: Sequence[Manifest]) -> "_Files":
+        inputs = {each: self.inputs[each] for each in wanted if each in self.inputs}
+        base = {each: self.base[each] for each in wanted if each in self.base}
         return _Files(inputs, base, self.unknown_fate)
 
 
@@ -108,8 +110,11 @@ class Setup:
 
     def check(self) -> list[Judged]:
         """The results of `check`. Folders that describe different clusters are judged apart."""
-        files = self._read_change((), planning=False)
-        alternatives = Alternatives(self.engine, [files.inputs, files.base])
+        options = self.options
+        # What a base, a state or a build holds may refer to any file, so then all of them are parsed.
+        stands_alone = not (options.base or options.render or self.has_state)
+        files = self._read_change((), planning=False, screen=Screen.of(self.engine) if stands_alone else None)
+        alternatives = Alternatives(self.engine, files.inputs, files.base)
         if alternatives:
             return self._check_apart(files, alternatives)
         oddities.note_repeats(files.inputs, self.sources)
@@ -119,25 +124,14 @@ class Setup:
         names = ["/".join(folder) for folder in sorted(alternatives.folders)]
         shown = listed(names, len(names) if self.options.verbose else 4)
         note(f"{shown} define the same objects, so they are judged apart, as different clusters")
-        places = files.inputs | files.base
-        within = {at: alternatives.of(at[:-1]) for at in set(places.values())}
-        groups: defaultdict[tuple[Location, ...], set[Manifest]] = defaultdict(set)
-        for manifest, at in places.items():
-            groups[within[at]].add(manifest)
-        results = []
-        for own, manifests in groups.items():
-            # What all clusters share is judged once, as part of the first.
-            cluster = own or min(each for each in groups if each)
-            seen = {other for other in groups if alternatives.together(cluster, other)}
-            visible = {at for at, other in within.items() if other in seen}
-            judged = self.judge(self._batch(files.only(visible.__contains__)))
-            results += [each for each in judged if each.manifest in manifests]
-        position = {manifest: index for index, manifest in enumerate(places)}
-        return sorted(results, key=lambda each: position[each.manifest])
+        memberships = {manifest: alternatives.of(file) for manifest, file in (files.inputs | files.base).items()}
+        return judge_apart(
+            memberships, lambda manifests: self.judge(self._batch(files.only(manifests))), has_state=self.has_state
+        )
 
-    def _read_change(self, whole: Collection[Kind], planning: bool) -> _Files:
+    def _read_change(self, whole: Collection[Kind], planning: bool, screen: Screen | None = None) -> _Files:
         options = self.options
-        inputs, base = self._read(options.paths), self._read(options.base)
+        inputs, base = self._read(options.paths, screen), self._read(options.base)
         inputs.note_omissions(options.verbose)
         self.errors += inputs.errors
         # The change may be the very repair of a broken file, so the base's errors do not fail it.
@@ -158,7 +152,7 @@ class Setup:
         oddities.note_unjudged(files.inputs, self.engine)
         return files
 
-    def _read(self, paths: Sequence[Path]) -> Contents:
+    def _read(self, paths: Sequence[Path], screen: Screen | None = None) -> Contents:
         options = self.options
         reading = ReadingOptions(
             relevance=Relevance(self.engine),
@@ -168,6 +162,7 @@ class Setup:
             namespace=options.namespace,
             stdin_filename=options.stdin_filename,
             kinds=list(self.engine.kinds.values()),
+            screen=screen,
         )
         return read_repository(paths, reading)
 

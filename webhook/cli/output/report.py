@@ -1,5 +1,6 @@
 """The results of a run, and the exit status."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from fnmatch import fnmatchcase
@@ -49,9 +50,9 @@ def title_of(manifest: Manifest) -> str:
 
 
 def repository_path(file: str) -> Path:
-    """Code hosts find a file only by its path from the working folder."""
-    path = Path(file)
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    """Code hosts find a file only by its path from the working folder, and do not follow links."""
+    real = Path(os.path.realpath(file))
+    return real.relative_to(Path.cwd()) if real.is_relative_to(Path.cwd()) else Path(file)
 
 
 class Result(NamedTuple):
@@ -167,7 +168,7 @@ class Report:
     def _note_nothing_judged(self) -> None:
         kinds = listed([kind for kind, _ in self.unjudged.most_common()])
         found = f"no policy applies to the {counted(self.unjudged.total(), 'object')} found ({kinds})"
-        note(f"nothing to judge: {found if self.unjudged else 'no manifests were found'}")
+        note(f"nothing to judge: {found if self.unjudged else 'no manifests that concern usher were found'}")
 
     def expiry_messages(self) -> list[str]:
         return [

@@ -20,6 +20,7 @@ class Omission(Enum):
     ENCRYPTED = "encrypted", "encrypted"
     UNREADABLE = "unreadable", "unreadable"
     NO_MANIFEST = "with no manifest", "with no manifest"
+    UNRELATED = "unrelated", "unrelated"
 
     def of(self, number: int) -> str:
         return f"{number} {self.value[number != 1]}"

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from policies.engine import View
 from policies.engine.decoding import Walk
-from webhook.cli.inputs.reading import UnreadableError, read_documents
+from webhook.cli.inputs.reading import UnreadableError, documents_in, read_documents
 from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES, is_file, is_folder
 
 _GROUP = "kustomize.config.k8s.io"
@@ -91,6 +91,10 @@ class Kustomizations:
             reached += [each for each in below if each and each not in reached]
         return reached
 
+    def use_helm(self, folders: Iterable[Path]) -> bool:
+        roots = filter(None, map(self.of, folders))
+        return any(each.charts for root in roots for each in self.reached_from(root))
+
     def outermost(self, found: list[Kustomization]) -> list[Kustomization]:
         """Those that a deployer would build: a base or a component is only a part of them."""
         deployable = [each for each in found if not each.is_component]
@@ -133,10 +137,21 @@ def _fragments(fields: _Fields, folder: Path) -> Iterator[str]:
         yield patch if isinstance(patch, str) else patch.path
     for generator in (*fields.config_map_generator, *fields.secret_generator):
         yield from (entry.rpartition("=")[2] for entry in generator.files)
-    for transformer in filter(_is_path, fields.transformers):
-        for document in _documents(folder / transformer):
+    for transformer in fields.transformers:
+        for document in _transformer_documents(transformer, folder):
             reference = Walk().convert(document, _FileReference)
             yield from (reference.path, *reference.paths)
+
+
+def _transformer_documents(transformer: str, folder: Path) -> list[Any]:
+    """A transformer is given inline, as a file, or as a folder of such files."""
+    if not _is_path(transformer):
+        with suppress(UnreadableError):
+            return [source.document for source in documents_in("", transformer)]
+        return []
+    path = folder / transformer
+    files = sorted(path.glob("*.y*ml")) if is_folder(path) else [path]
+    return [document for file in files for document in _documents(file)]
 
 
 def _documents(file: Path) -> list[Any]:

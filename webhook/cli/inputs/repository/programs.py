@@ -38,17 +38,25 @@ class Built(NamedTuple):
 
 def build_kustomization(folder: Path, *, with_helm: bool) -> list[Built]:
     """kustomize names each object's file only if the outermost kustomization asks, so one is put around the user's."""
-    flags = ["--enable-helm", "--helm-command", _helm()] if with_helm else []
+    try:
+        return build_overlay(folder, [folder], {}, with_helm=with_helm)
+    except BuildError:
+        # The same error again, in words that do not mention the outer kustomization.
+        return [Built(document, None) for document in _kustomize(folder, with_helm=with_helm)]
+
+
+def build_overlay(folder: Path, resources: Sequence[Path], overlay: Document, *, with_helm: bool) -> list[Built]:
+    """Builds a kustomization with the fields of `overlay`, as if it lay in `folder`."""
     with TemporaryDirectory() as scratch:
         outer, inner = Path(scratch).resolve(), folder.resolve()
-        _write_kustomization(
-            outer, {"resources": [os.path.relpath(inner, outer)], "buildMetadata": ["originAnnotations"]}
-        )
-        try:
-            documents = _kustomize(outer, flags)
-        except BuildError:
-            # The same error again, in words that do not mention the outer kustomization.
-            documents = _kustomize(folder, flags)
+        fields = overlay | {
+            "resources": [os.path.relpath(resource.resolve(), outer) for resource in resources],
+            "buildMetadata": ["originAnnotations"],
+        }
+        if isinstance(overlay.get("components"), list):
+            fields["components"] = [os.path.relpath(inner / str(each), outer) for each in overlay["components"]]
+        _write_kustomization(outer, fields)
+        documents = _kustomize(outer, with_helm=with_helm)
     built = []
     for document in documents:
         origin = _pop_annotation(document, _ORIGIN)
@@ -100,7 +108,7 @@ def _post_rendered(built: Sequence[Built], renderer: Document, scratch: Path) ->
     (scratch / "rendered.json").write_text(json.dumps(items, ensure_ascii=False), "utf-8")
     steps: Document = {key: renderer[key] for key in ("patches", "images") if key in renderer}
     _write_kustomization(scratch, {"resources": ["rendered.json"], **steps})
-    traced = ((document, _pop_annotation(document, _TEMPLATE)) for document in _kustomize(scratch, []))
+    traced = ((document, _pop_annotation(document, _TEMPLATE)) for document in _kustomize(scratch))
     return [Built(document, Path(template) if template else None) for document, template in traced]
 
 
@@ -119,7 +127,8 @@ def _pop_annotation(document: Document, name: str) -> str:
     return str(value)
 
 
-def _kustomize(folder: Path, flags: Sequence[str]) -> list[Document]:
+def _kustomize(folder: Path, *, with_helm: bool = False) -> list[Document]:
+    flags = ["--enable-helm", "--helm-command", _helm()] if with_helm else []
     kustomize, kubectl = shutil.which("kustomize"), shutil.which("kubectl")
     if kustomize:
         command = [kustomize, "build"]

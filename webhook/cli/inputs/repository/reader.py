@@ -13,9 +13,11 @@ from webhook.cli.inputs import reading
 from webhook.cli.inputs.reading import Source, UnreadableError
 from webhook.cli.inputs.repository import releases, templates
 from webhook.cli.inputs.repository.contents import Contents, Omission
+from webhook.cli.inputs.repository.deployed_folders import deployed_folders
 from webhook.cli.inputs.repository.kustomizations import Kustomization, Kustomizations
 from webhook.cli.inputs.repository.releases import CHART_FILE
 from webhook.cli.inputs.repository.relevance import Relevance
+from webhook.cli.inputs.repository.screening import Screen, selects_any_kind
 from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES, Exclusions, files_in, folders_above
 from webhook.cli.output.terminal import tracked
 
@@ -33,6 +35,8 @@ class ReadingOptions(Struct, frozen=True, kw_only=True):
     kinds: Collection[Kind] = ()
     # What a cluster holds is not a template, whatever its values look like, and its releases have been built.
     is_dump: bool = False
+    # With one, unrelated files are not parsed.
+    screen: Screen | None = None
 
 
 def read_repository(paths: Sequence[Path], options: ReadingOptions) -> Contents:
@@ -45,9 +49,11 @@ class _Reader:
         self._options = options
         self._paths = paths
         self._contents = Contents()
+        self._unrelated: dict[Path, str] = {}
         self._real_folder = cache(os.path.realpath)
-        self._chart_of = cache(_chart_that_builds)
+        self._charts_of = cache(_charts_that_build)
         self._files = list(files_in(paths, Exclusions(options.exclude)))
+        self._given_charts = {file.parent for file, _ in self._files if file.name == CHART_FILE}
         self._charts = [file.parent for file in self._files_named(CHART_FILE)]
         folders = [file.parent for file in self._files_named(*KUSTOMIZATION_NAMES)]
         # A patch may be given without the kustomization that lists it.
@@ -63,7 +69,10 @@ class _Reader:
 
     def _files_named(self, *names: str) -> list[Path]:
         """What lies in a chart, such as a subchart, is that chart's business."""
-        return [file for file, _ in self._files if file.name in names and not self._chart_of(file.parent)]
+        return [file for file, _ in self._files if file.name in names and not self._lies_in_given_chart(file)]
+
+    def _lies_in_given_chart(self, file: Path) -> bool:
+        return not self._given_charts.isdisjoint(self._charts_of(file.parent))
 
     def _built_kustomizations(self) -> list[Kustomization]:
         roots = self._roots if self._options.render else ()
@@ -73,11 +82,12 @@ class _Reader:
         for path, named in tracked(self._files, "Reading"):
             if not self._is_left_to_builds(path, named):
                 self._read_file(path, named)
+        self._settle_unrelated()
         if self._options.render:
             from webhook.cli.inputs.repository.rendering import Renderer
 
             renderer = Renderer(self._contents, self._options.charts, self._options.namespace, self._options.kinds)
-            renderer.render(self._kustomizations, self._roots, self._charts)
+            renderer.render(self._kustomizations, self._roots, self._charts, self._paths)
         elif not self._options.is_dump:
             self._record_unbuilt()
         if not self._options.is_dump:
@@ -94,7 +104,7 @@ class _Reader:
             return False
         folder = self._real_folder(path.parent)
         real = os.path.realpath(path) if path.is_symlink() else f"{folder}{os.sep}{path.name}"
-        if real in self._built_files or (render and self._chart_of(path.parent) in self._charts):
+        if real in self._built_files or (render and self._lies_in_given_chart(path)):
             return True
         if real in self._kustomizations.fragments:
             if folder not in self._built_folders:
@@ -118,10 +128,20 @@ class _Reader:
             return
         if not reading.may_hold_manifests(text):
             self._pass_over(path, Omission.NO_MANIFEST, "it holds no manifest")
-        elif templates.is_ytt(text) or (templates.has_actions(text) and self._chart_of(path.parent)):
+        elif templates.is_ytt(text) or (templates.has_actions(text) and self._charts_of(path.parent)):
             self._pass_over_template(path)
+        elif self._options.screen and self._options.screen.is_unrelated(text):
+            self._unrelated[path] = text
         else:
             self._read_found(path, text)
+
+    def _settle_unrelated(self) -> None:
+        are_needed = selects_any_kind(source.document for source in self._contents.manifests)
+        for path, text in self._unrelated.items():
+            if are_needed:
+                self._read_found(path, text)
+            else:
+                self._pass_over(path, Omission.UNRELATED, "it names nothing that usher judges or reads")
 
     def _read_found(self, path: Path, text: str) -> None:
         try:
@@ -179,27 +199,30 @@ class _Reader:
             for source, file in self._contents.manifests.items()
             if releases.uses_chart(source.document, file)
         ]
+        titles += (
+            f"{releases.title_of_release(source)} ({source.file})"
+            for source in self._contents.manifests
+            if any(folder.overlay for folder in deployed_folders(source.document))
+        )
         self._contents.not_rendered |= dict.fromkeys([*map(reading.name_of, files), *titles], _USE_RENDER)
 
     def _record_folders_not_given(self) -> None:
         """A cluster's own folder often holds nothing but pointers to the folders with the manifests."""
         given = [Path(os.path.realpath(path)) for path in self._paths]
         for source, file in self._contents.manifests.items():
-            folders = releases.folders_deployed_by(source.document)
+            folders = deployed_folders(source.document)
             if not folders or releases.uses_chart(source.document, file):
                 continue
-            for folder in folders:
+            for folder, _ in folders:
                 found = releases.find_from_root(file, folder)
                 if not (found and any(found.resolve().is_relative_to(each) for each in given)):
                     title = f"{releases.title_of_release(source)} ({folder})"
                     self._contents.not_rendered[title] = "add those folders to the paths"
 
 
-def _chart_that_builds(folder: Path) -> Path | None:
-    """The outermost chart among whose templates or subcharts the folder lies."""
+def _charts_that_build(folder: Path) -> list[Path]:
+    """The charts among whose templates or subcharts the folder lies."""
     if "templates" not in folder.parts and "charts" not in folder.parts:
-        return None
-    for each in (*reversed(folder.parents), folder):
-        if each.name in ("templates", "charts") and (each.parent / CHART_FILE).is_file():
-            return each.parent
-    return None
+        return []
+    inner = (each for each in (folder, *folder.parents) if each.name in ("templates", "charts"))
+    return [each.parent for each in inner if (each.parent / CHART_FILE).is_file()]

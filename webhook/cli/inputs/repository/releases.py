@@ -17,7 +17,6 @@ from webhook.cli.inputs.walking import exists, folders_above
 
 CHART_FILE = "Chart.yaml"
 _FLUX = ("helm.toolkit.fluxcd.io", "HelmRelease")
-_FLUX_KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
 _ARGO = ("argoproj.io", "Application")
 _ARGO_SET = ("argoproj.io", "ApplicationSet")
 
@@ -45,15 +44,6 @@ class NotRenderableError(Exception):
 
 def is_release(manifest: Document) -> bool:
     return _type_of(manifest) in (_FLUX, _ARGO, _ARGO_SET)
-
-
-def folders_deployed_by(manifest: Document) -> list[str]:
-    """The paths, from the root of a repository, that a Flux Kustomization or an Application applies."""
-    kind = _type_of(manifest)
-    if kind == _FLUX_KUSTOMIZATION:
-        return [Walk().convert(manifest, _FluxKustomization).spec.path or "."]
-    sources = Walk().convert(manifest, _Application).sources if kind == _ARGO else ()
-    return [source.path for source in sources if source.path]
 
 
 def uses_chart(manifest: Document, file: Path) -> bool:
@@ -158,14 +148,6 @@ class _HelmReleaseSpec(View):
 
 class _HelmRelease(Object):
     spec: _HelmReleaseSpec = field(default_factory=_HelmReleaseSpec)
-
-
-class _FluxKustomizationSpec(View):
-    path: str = ""
-
-
-class _FluxKustomization(View):
-    spec: _FluxKustomizationSpec = field(default_factory=_FluxKustomizationSpec)
 
 
 class _DataObject(Object):

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from policies.engine import Engine, Kind
 
-_KIND_LINE = re.compile(r"""\bkind["']?[ \t]*:[ \t]*["']?(\w+)""")
+KIND_LINE = re.compile(r"""\bkind["']?[ \t]*:[ \t]*["']?(\w+)""")
 
 
 def is_custom_resource(kind: Kind) -> bool:
@@ -31,7 +31,7 @@ class Relevance:
             self._groups[kind.name].add(kind.group)
 
     def names_judged_kind(self, text: str) -> bool:
-        return any(self.is_judged(kind, text) for kind in set(_KIND_LINE.findall(text)))
+        return any(self.is_judged(kind, text) for kind in set(KIND_LINE.findall(text)))
 
     def names_judged_group(self, text: str) -> bool:
         return any(f"{group}/" in text for groups in self._groups.values() for group in groups if "." in group)

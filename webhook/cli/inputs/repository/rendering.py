@@ -23,18 +23,21 @@ from webhook.cli.inputs.reading import (
 )
 from webhook.cli.inputs.repository import templates
 from webhook.cli.inputs.repository.contents import Contents
+from webhook.cli.inputs.repository.deployed_folders import deployed_folders
 from webhook.cli.inputs.repository.kustomizations import Kustomization, Kustomizations
-from webhook.cli.inputs.repository.programs import BuildError, Built, build_kustomization, build_release
+from webhook.cli.inputs.repository.programs import BuildError, Built, build_kustomization, build_overlay, build_release
 from webhook.cli.inputs.repository.releases import (
     CHART_FILE,
     HelmRun,
     NotRenderableError,
     Surroundings,
+    find_from_root,
     is_release,
     releases_of,
     title_of_release,
+    uses_chart,
 )
-from webhook.cli.inputs.walking import is_file, shared_steps
+from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES, is_file, shared_steps
 from webhook.cli.output.terminal import tracked
 
 # An Application may build Applications. One that builds itself under ever new names must still end.
@@ -76,8 +79,15 @@ class Renderer:
         self._built_releases: list[HelmRun] = []
         self._failures: list[tuple[str, BuildError]] = []
 
-    def render(self, kustomizations: Kustomizations, roots: Sequence[Kustomization], charts: Sequence[Path]) -> None:
+    def render(
+        self,
+        kustomizations: Kustomizations,
+        roots: Sequence[Kustomization],
+        charts: Sequence[Path],
+        given: Sequence[Path],
+    ) -> None:
         self._build([self._of_kustomization(root, kustomizations) for root in roots])
+        self._apply_overlays(kustomizations, given)
         self._build_releases(list(self._contents.manifests))
         described = {chart: _described(chart) for chart in charts}
         for chart, description in described.items():
@@ -108,6 +118,41 @@ class Renderer:
         run = partial(build_kustomization, root.file.parent, with_helm=bool(charts))
         return _Build(name_of(root.file), root.file, _start_of(root.file), run)
 
+    def _apply_overlays(self, kustomizations: Kustomizations, given: Sequence[Path]) -> None:
+        """A folder that its deployer patches is built again with those patches, and is judged only so."""
+        manifests = self._contents.manifests
+        real_files = {file: file.resolve() for file in set(manifests.values())}
+        builds: list[_Build] = []
+        patched: set[Path] = set()
+        unpatched: set[Path] = set()
+        for source, folder, overlay in self._deployed_within(given):
+            files = [file for file, real in real_files.items() if real.is_relative_to(folder.resolve())]
+            kustomization = kustomizations.of(folder)
+            if kustomization:
+                files = [file for file in files if real_files[file] == kustomization.file.resolve()]
+            (patched if overlay else unpatched).update(files)
+            if not overlay:
+                continue
+            # Flux applies all that a folder without a kustomization holds, and builds the kustomizations in it.
+            resources = [folder] if kustomization else sorted(_as_resource(file, kustomizations) for file in files)
+            run = partial(build_overlay, folder, resources, overlay, with_helm=kustomizations.use_helm(resources))
+            if resources:
+                builds.append(_Build(_title_of(source), manifests[source], source, run))
+        replaced = patched - unpatched
+        self._contents.manifests = {source: file for source, file in manifests.items() if file not in replaced}
+        self._build(builds)
+
+    def _deployed_within(self, given: Sequence[Path]) -> Iterator[tuple[Source, Path, Document]]:
+        """Each deployer, with a folder among the given ones that it applies, and its overlay."""
+        for source, file in self._contents.manifests.items():
+            for path, overlay in () if uses_chart(source.document, file) else deployed_folders(source.document):
+                folder = find_from_root(file, path)
+                if not folder or not any(folder.resolve().is_relative_to(each.resolve()) for each in given):
+                    continue
+                # Flux's own Kustomization applies the folder that it lies in, and patches only Flux.
+                if not file.resolve().is_relative_to(folder.resolve()):
+                    yield source, folder, overlay
+
     def _of_chart(self, release: HelmRun) -> _Build:
         file = release.chart / CHART_FILE
         return _Build(name_of(file), file, _start_of(file), partial(self._helm, release), release)
@@ -122,7 +167,7 @@ class Renderer:
 
     def _of_release(self, source: Source, holders: Sequence[Source]) -> Iterator[_Build]:
         file = self._contents.manifests[source]
-        title = f"{title_of_release(source)} ({source.built_by or source.file})"
+        title = _title_of(source)
         surroundings = Surroundings(file, self._given_charts, _Nearest(holders, file, self._contents.manifests))
         releases = list(releases_of(source, surroundings))
         self._used_charts.update(map(os.path.realpath, surroundings.used_charts))
@@ -182,6 +227,15 @@ class _Nearest(Iterable[Document]):
 
     def _nearness(self, source: Source) -> int:
         return shared_steps([self._files[source].parts, self._file.parts])
+
+
+def _title_of(deployer: Source) -> str:
+    return f"{title_of_release(deployer)} ({deployer.built_by or deployer.file})"
+
+
+def _as_resource(file: Path, kustomizations: Kustomizations) -> Path:
+    """A kustomization is listed by its folder."""
+    return file.parent if file.name in KUSTOMIZATION_NAMES and kustomizations.of(file.parent) else file
 
 
 def _described(chart: Path) -> _ChartFile:

@@ -12,6 +12,9 @@ _ACTION = re.compile(r"""\{\{[-+~]?\s*(?:[.$"'(`/\w]|$)|\{%[-+]?\s*\w|%\{~?\s*(?
 _OTHER_ACTION = re.compile(r"^\s*(?:\{#|\[%|<%)|<%=|:\s+#\{", re.MULTILINE)
 # ytt keeps its code in comments, so its templates parse, with null for each computed value.
 _YTT = re.compile(r"(?:^[ \t]*|[:-][ \t]+)#@(?: |overlay/|data/)", re.MULTILINE)
+# `${VAR}` is valid YAML as a value in block style. It is not as a line of its own, within brackets, or as one of
+# Terraform's expressions with a quote or a condition in it.
+_BARE_PLACEHOLDER = re.compile(r"""^\s*\$\{|[\[{,][^"'\n]*\$\{|\$\{[^}\n]*(?:"|\s:\s)""", re.MULTILINE)
 _BLOCK_START = re.compile(r"[:-]\s+[|>][-+\d]*\s*(?:#.*)?$")
 _COMMENT = re.compile(r"(?:^|\s)#(?!\{).*")
 # Below these keys, text is carried to another program as it is.
@@ -35,8 +38,7 @@ def explains_error(text: str, line: int) -> bool:
 
 
 def _has_bare_placeholder(text: str) -> bool:
-    """`${VAR}` is valid YAML as a value in block style, but not as a line of its own or within brackets."""
-    return re.search(r"""^\s*\$\{|[\[{,][^"'\n]*\$\{""", text, re.MULTILINE) is not None
+    return _BARE_PLACEHOLDER.search(text) is not None
 
 
 def _outside_block_scalars(text: str) -> Iterator[str]:

@@ -1,0 +1,43 @@
+"""The folders that a Flux Kustomization or an Argo CD Application applies, and what it changes in them."""
+
+from typing import Any, NamedTuple
+
+from policies.engine.views import Document
+
+# The deployer's field for each field of a kustomization. These follow kustomize-controller's
+# api/v1/kustomization_types.go, and `ApplicationSourceKustomize` in Argo CD's pkg/apis/application/v1alpha1/types.go.
+_SAME_IN_BOTH = {name: name for name in ("patches", "components", "namePrefix", "nameSuffix")}
+_FLUX_FIELDS = _SAME_IN_BOTH | {"namespace": "targetNamespace", "images": "images"}
+_ARGO_FIELDS = _SAME_IN_BOTH | {"namespace": "namespace"}
+
+
+class DeployedFolder(NamedTuple):
+    # From the root of a repository.
+    path: str
+    # The fields of a kustomization that the deployer lays over the folder.
+    overlay: Document
+
+
+def deployed_folders(manifest: Document) -> list[DeployedFolder]:
+    type_ = manifest["apiVersion"].partition("/")[0], manifest["kind"]
+    spec = _mapping(manifest.get("spec"))
+    if type_ == ("kustomize.toolkit.fluxcd.io", "Kustomization"):
+        return [DeployedFolder(str(spec.get("path") or "."), _overlay(spec, _FLUX_FIELDS))]
+    if type_ != ("argoproj.io", "Application"):
+        return []
+    several = spec.get("sources")
+    sources = map(_mapping, several if several and isinstance(several, list) else [spec.get("source")])
+    return [
+        DeployedFolder(str(source["path"]), _overlay(_mapping(source.get("kustomize")), _ARGO_FIELDS))
+        for source in sources
+        if source.get("path")
+    ]
+
+
+def _overlay(options: Document, fields: dict[str, str]) -> Document:
+    """kustomize says what is wrong with a value."""
+    return {field: options[option] for field, option in fields.items() if options.get(option)}
+
+
+def _mapping(value: Any) -> Document:
+    return value if isinstance(value, dict) else {}
