@@ -17,7 +17,7 @@ from policies.engine.text import quoted
 from policies.engine.views import Document, Json
 
 # The forms of envsubst and Flux. `$${VAR}` is Flux's escape, and KubeFleet itself fills `${MEMBER-CLUSTER-NAME}`.
-_PLACEHOLDER = re.compile(r"(?<!\$)\$\{(?!(?i:member[-_]))[A-Za-z_]\w*(?:[-:=+?/#%^,][^}\n]{0,500})?\}")
+_PLACEHOLDER = re.compile(r"(?<!\$)\$\{(?!(?i:member(?:[-_]|cluster)))[A-Za-z_]\w*(?:[-:=+?/#%^,][^}\n]{0,500})?\}")
 _PLACEHOLDER_LINE = re.compile(rf"^[ \t]*{_PLACEHOLDER.pattern}[ \t]*\r?$", re.MULTILINE)
 # A word, a number, and None, which leaves the key out, empties a line of its own, or else is a boolean.
 _STAND_INS = ("a", "1", None)

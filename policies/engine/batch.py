@@ -98,6 +98,7 @@ class Batch:
             self._writes(), self.state, engine.config, now, Budget(), exhaustive=exhaustive, verbose=verbose
         )
         self.forecast = Forecast(engine.families, self.change)
+        self.state.written = set(self.forecast.writes)
 
     def __len__(self) -> int:
         return len(self._written) + len(self._deleted)

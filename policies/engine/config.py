@@ -8,6 +8,7 @@ from msgspec import field
 
 from policies.engine.decoding import Walk
 from policies.engine.family import Family
+from policies.engine.findings import is_within
 from policies.engine.object_rules import OBJECT_RULES
 from policies.engine.settings import Config, Guard, Mode, RuleException
 from policies.engine.text import did_you_mean, quoted
@@ -76,6 +77,8 @@ def parse_config(document: object, families: Sequence[Family]) -> Config:
         *(
             f"exceptions[{i}].{error}"
             for i, exception in enumerate(file.exceptions)
+            # A value of the wrong type reads as absent, which would be reported a second time.
+            if not any(is_within(bad.field, f"exceptions[{i}]") for bad in walk.mistyped)
             for error in _exception_errors(exception, rule_ids)
         ),
         *(f"guard.{key}: must not be negative" for key, limit in file.guard.limits.values() if limit < 0),

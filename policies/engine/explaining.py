@@ -44,11 +44,14 @@ class Explainer:
                 blocks += predictor.explain(identity)
             except Exception as error:
                 crashes.append(Crash(f"{type(predictor).__name__}.explain", error))
+        # The name alone does not show a target: a policy may well have the name of a cluster that its workloads go to.
+        as_target = set(predictions)
         predictions |= {_key(effect.after): effect.after for effect in effects if effect.after}
         ranked = sorted(
             predictions.values(), key=lambda each: (each.subject != identity, each.when == "later", _key(each))
         )
-        reaching = {_key(each) for each in ranked if each.subject != identity and identity.name in each.targets}
+        others = (each for each in ranked if each.subject != identity and _key(each) in as_target)
+        reaching = {_key(each) for each in others if identity.name in each.targets}
         return Standing(
             predictions=tuple(each for each in ranked if _key(each) not in reaching),
             target_of=tuple(each for each in ranked if _key(each) in reaching),

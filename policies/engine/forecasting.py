@@ -93,12 +93,12 @@ class Forecast:
         return outcome
 
     @lazy
-    def _placeholder_doubts(self) -> dict[ObjectId, str]:
+    def placeholder_doubts(self) -> dict[ObjectId, str]:
         doubts = ((write.id, placeholder_doubt(write.request)) for write in self.change.writes)
         return {identity: doubt for identity, doubt in doubts if doubt}
 
     def _with_placeholders_doubted(self, effect: Effect) -> Effect:
-        doubt = next(filter(None, map(self._placeholder_doubts.get, effect.causes)), None)
+        doubt = next(filter(None, map(self.placeholder_doubts.get, effect.causes)), None)
         if doubt is None or effect.after is None:
             return effect
         return compare(effect.before, msgspec.structs.replace(effect.after, doubt=doubt, surely_lost=0), effect.causes)

@@ -13,7 +13,7 @@ from policies.engine.phrasing import describe_effect
 from policies.engine.predictions import CLUSTERS, Effect
 from policies.engine.predictor import Predictor
 from policies.engine.request import Operation
-from policies.engine.rules import Found
+from policies.engine.rules import Found, Rule
 from policies.engine.text import counted
 
 # They carry out deletions that somebody has already been allowed: of a namespace, or of an owner.
@@ -31,6 +31,7 @@ def too_wide(forecast: Forecast, write: Write, unchecked: list[tuple[str, str]])
         key, limit = limits[outcome.predictor.about]
         unchecked += ((TOO_WIDE.id, gap) for gap in outcome.gaps)
         past = [effect for effect in _blamed_on(write, outcome, forecast) if len(effect.lost) > limit]
+        past = _apart_from_placeholders(past, TOO_WIDE, forecast, unchecked)
         if past:
             found.append((TOO_WIDE, _too_wide(past, key, limit, write, outcome.predictor, forecast)))
     return found
@@ -61,7 +62,7 @@ def _is_a_tenants(subject: ObjectId, write: Write, predictor: Predictor) -> bool
     return is_placement and write.request.origin == "admission" and subject.namespace not in ("", write.id.namespace)
 
 
-def loses_everything(forecast: Forecast, write: Write) -> Found:
+def loses_everything(forecast: Forecast, write: Write, unchecked: list[tuple[str, str]]) -> Found:
     found: Found = []
     for outcome in _guarding(forecast, write, [CLUSTERS]):
         emptied = [
@@ -69,6 +70,7 @@ def loses_everything(forecast: Forecast, write: Write) -> Found:
             for effect in _blamed_on(write, outcome, forecast, operations=["UPDATE"])
             if effect.empties and not _is_deleted(effect.subject, forecast)
         ]
+        emptied = _apart_from_placeholders(emptied, LOSES_EVERYTHING, forecast, unchecked)
         if emptied:
             worst = max(emptied, key=lambda effect: (not effect.doubt, len(effect.lost)))
             advice = "if that is not meant, usher explain gives each cluster's reason"
@@ -76,6 +78,15 @@ def loses_everything(forecast: Forecast, write: Write) -> Found:
             is_guess = any(_has_assumed_namespace(cause, forecast) for cause in worst.causes)
             found.append((LOSES_EVERYTHING, Problem("", message, warn_only=bool(worst.doubt) or is_guess)))
     return found
+
+
+def _apart_from_placeholders(
+    effects: Sequence[Effect], rule: Rule, forecast: Forecast, unchecked: list[tuple[str, str]]
+) -> list[Effect]:
+    """A placeholder matches nothing, so the loss that it seems to cause is listed as not checked."""
+    doubts = set(forecast.placeholder_doubts.values())
+    unchecked += ((rule.id, doubt) for doubt in sorted(doubts & {effect.doubt for effect in effects}))
+    return [effect for effect in effects if effect.doubt not in doubts]
 
 
 def _advice(write: Write) -> str:

@@ -42,27 +42,28 @@ class _Step(NamedTuple):
 def with_apply_order(batch: Batch, results: Sequence[Judged]) -> list[Judged]:
     """The results, with a finding on each write that the cluster refuses on the way to the end state."""
     engine = batch.engine
-    if engine.config.mode(APPLY_ORDER.id, APPLY_ORDER.default) == "off" or any(r.decision.denied for r in results):
+    if engine.config.mode(APPLY_ORDER.id, APPLY_ORDER.default) == "off":
         return list(results)
     by_ref = {Ref(r.manifest.kind, r.manifest.key): r for r in results if r.manifest.kind and r.manifest.key[1]}
-    writes = {ref: result.request for ref, result in by_ref.items() if ref.id in batch.forecast.writes}
+    denied = {ref for ref, result in by_ref.items() if result.decision.denied}
+    writes = {ref: r.request for ref, r in by_ref.items() if ref.id in batch.forecast.writes and ref not in denied}
     if len(writes) < 2:
         return list(results)
     with batch.change.undone():
-        problems = _problems(engine, batch.state, writes)
+        problems = _problems(engine, batch.state, writes, denied)
     rejudged = {
         id(by_ref[ref]): batch.judge_again(by_ref[ref], [(APPLY_ORDER, each)]) for ref, each in problems.items()
     }
     return [rejudged.get(id(result), result) for result in results]
 
 
-def _problems(engine: Engine, state: State, writes: Writes) -> dict[Ref, Problem]:
-    """`state` is that before the change."""
+def _problems(engine: Engine, state: State, writes: Writes, denied: set[Ref]) -> dict[Ref, Problem]:
+    """`state` is that before the change. The `denied` writes have to be mended, whatever the order."""
     at_first = {ref: engine.validate(request, state, details=()) for ref, request in writes.items()}
     # A deployer prunes last and without a dry run, so a deletion that is refused only at first does no harm.
     in_dry_run = {ref: each for ref, each in at_first.items() if each.denied and writes[ref].object}
     stuck = _refused_in_any_order(engine, state, writes) if any(each.denied for each in at_first.values()) else {}
-    refused = in_dry_run | stuck
+    refused = {ref: each for ref, each in (in_dry_run | stuck).items() if denied.isdisjoint(each.rests_on)}
     too_early = dict(_deleted_too_early({ref: each for ref, each in at_first.items() if ref not in refused}, writes))
     if not refused:
         return too_early

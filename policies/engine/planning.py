@@ -89,10 +89,12 @@ def _unpredicted(
     return {reason: tuple(objects) for reason, objects in by_reason.items()}
 
 
-def _by_loss(effect: Effect) -> tuple[bool, int, bool, int, ObjectId, str]:
+def _by_loss(effect: Effect) -> tuple[bool, int, int, int, ObjectId, str]:
+    """Of two equal losses, the one that leaves less is the greater."""
     moved = len(effect.gained) + len(effect.resized)
     lost = 0 if effect.latest.headline else len(effect.lost)
-    return effect.when == "later", -lost, not effect.empties, -moved, effect.subject, effect.about
+    left = len(effect.after.targets) if effect.after and lost else 0
+    return effect.when == "later", -lost, left, -moved, effect.subject, effect.about
 
 
 def _is_modelled(write: Write, outcomes: Iterable[Outcome]) -> bool:

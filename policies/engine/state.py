@@ -103,6 +103,8 @@ class State:
         self.complete: set[Kind] = set()
         # Kinds of which the command line's inputs may hold objects, but its state held none.
         self.absent_before: set[Kind] = set()
+        # The objects that the command line's inputs create, edit or delete.
+        self.written: set[ObjectId] = set()
         # Set only inside `noting_needs`.
         self._needed: set[Kind] | None = None
         # Kinds whose watch has been out of touch for too long to deny on.

@@ -145,7 +145,7 @@ class Validation(Struct, dict=True):
             return []
         found = guard.too_wide(self._forecast, self._write, inspection.unchecked) if checks_width else []
         if checks_emptying:
-            found += guard.loses_everything(self._forecast, self._write)
+            found += guard.loses_everything(self._forecast, self._write, inspection.unchecked)
         inspection.crashes += self._forecast.crashes_for(self._write.id)
         return found
 

@@ -39,10 +39,10 @@ def state(write):
 @pytest.mark.parametrize(
     ("argument", "title"),
     [
-        ("Shelf/a", "default/a"),
-        ("shelves.example.com/a", "default/a"),
-        ("shelf/east/a", "east/a"),
-        ("shelves/b", "east/b"),
+        pytest.param("Shelf/a", "default/a", id="by kind"),
+        pytest.param("shelves.example.com/a", "default/a", id="by resource"),
+        pytest.param("shelf/east/a", "east/a", id="with a namespace"),
+        pytest.param("shelves/b", "east/b", id="in its only namespace"),
     ],
 )
 def test_a_stored_object_is_found_by_name(usher, state, argument, title):
@@ -53,11 +53,11 @@ def test_a_stored_object_is_found_by_name(usher, state, argument, title):
 @pytest.mark.parametrize(
     ("argument", "said"),
     [
-        ("shelf/c", "in each of east, west"),
-        ("shelf/aa", 'did you mean "a"'),
-        ("shelf/west/a", 'no Shelf "a" in the namespace "west"'),
-        ("shelv/a", 'no kind "shelv"; did you mean'),
-        ("shelf/a.yaml", "No such file"),
+        pytest.param("shelf/c", "in each of east, west", id="several namespaces"),
+        pytest.param("shelf/aa", 'did you mean "a"', id="a misspelt name"),
+        pytest.param("shelf/west/a", 'no Shelf "a" in the namespace "west"', id="the wrong namespace"),
+        pytest.param("shelv/a", 'no kind "shelv"; did you mean', id="a misspelt kind"),
+        pytest.param("shelf/a.yaml", "No such file", id="a missing file"),
     ],
 )
 def test_a_name_that_fits_no_single_object_is_an_error(usher, state, argument, said):
@@ -123,3 +123,14 @@ def test_every_short_name_of_a_real_crd_is_known():
         kind = Kind(spec["group"], spec["names"]["kind"], spec["names"]["plural"], ("v1",))
         for name in spec["names"].get("shortNames", ()):
             assert ObjectName(name, "", "a").kinds_among([kind]), name
+
+
+def test_a_policy_with_the_name_of_a_cluster_is_not_taken_for_that_cluster(usher, write):
+    example = ROOT / "examples" / "plan"
+    (policy,) = documents_in(example / "change" / "policy.yaml")
+    policy["metadata"]["name"] = "us-1"
+    policy["spec"]["resourceSelectors"][0]["name"] = "new"
+    workload = {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "new", "namespace": "shop"}}
+    done = usher("explain", write("in.yaml", policy, workload), "--state", example / "cluster.yaml", "-o", "json")
+    entry = json.loads(done.stdout)["results"][0]
+    assert ([each["name"] for each in entry["predictions"]], entry["targetOf"]) == (["new"], [])

@@ -35,6 +35,10 @@ def test_a_swap_is_warned_of_with_its_two_steps(change):
     )
 
 
+def test_an_unrelated_denial_does_not_hide_it(change):
+    assert change(BEFORE, [*SWAPPED, shelf("c")]).keys() == {"a", "b"}
+
+
 def test_a_first_step_that_would_be_refused_is_not_advised(change):
     message = change([shelf("a", "x"), shelf("b", "w")], [shelf("a", "w"), shelf("b", "x")])["a"]["message"]
     assert "drop" not in message
@@ -58,7 +62,7 @@ def test_a_write_that_only_the_dry_run_refuses_is_warned_of(change, after, first
     [
         pytest.param(BEFORE, id="no change"),
         pytest.param([shelf("a", "a1", "one", "three"), shelf("b", "b1")], id="independent edits"),
-        pytest.param([*SWAPPED, shelf("c")], id="the end state is denied"),
+        pytest.param([shelf("a", "a1", "one", "two"), shelf("b")], id="the write that it waits for is denied"),
         pytest.param(
             [shelf("a", "two", annotations=OVERRIDDEN), shelf("b", "one", annotations=OVERRIDDEN)], id="override"
         ),
@@ -70,7 +74,11 @@ def test_no_warning(change, after):
 
 @pytest.mark.parametrize(
     ("modes", "severities", "status"),
-    [({RULE: "deny"}, ["deny", "deny"], 1), ({RULE: "off"}, [], 0), ({"shelf.taken": "warn"}, [], 0)],
+    [
+        pytest.param({RULE: "deny"}, ["deny", "deny"], 1, id="deny"),
+        pytest.param({RULE: "off"}, [], 0, id="off"),
+        pytest.param({"shelf.taken": "warn"}, [], 0, id="the refusing rule only warns"),
+    ],
 )
 def test_it_takes_modes(change, usher, write, modes, severities, status):
     config = write("usher.yaml", {"rules": modes})

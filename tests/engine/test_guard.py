@@ -95,7 +95,9 @@ def test_without_the_state_or_the_budget_it_is_not_checked():
         assert TOO_WIDE in dict(decision.unchecked)
 
 
-@pytest.mark.parametrize(("mode", "expected"), [("warn", [("warn", TOO_WIDE)]), ("off", [])])
+@pytest.mark.parametrize(
+    ("mode", "expected"), [pytest.param("warn", [("warn", TOO_WIDE)], id="warn"), pytest.param("off", [], id="off")]
+)
 def test_it_takes_modes(mode, expected):
     assert of_guard(admit(guarded(rules={TOO_WIDE: mode}), delivery("south"))) == expected
 
@@ -143,3 +145,9 @@ def test_a_write_that_the_webhook_never_sees_is_called_so_and_can_be_overridden(
 
     assert "only the command line stops it" in finding_on({}).message
     assert [finding_on(each).severity for each in ({}, {"annotations": {OVERRIDE: TOO_WIDE}})] == ["deny", "warn"]
+
+
+def test_a_loss_that_a_placeholder_seems_to_cause_is_not_checked():
+    (result,) = batch_of([*DEPOTS_TODAY, NORTH], [delivery("${ZONE}")], engine=guarded()).judge()
+    assert of_guard(result.decision) == []
+    assert dict(result.decision.unchecked).keys() >= {TOO_WIDE, LOSES_EVERYTHING}

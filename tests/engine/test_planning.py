@@ -114,3 +114,9 @@ def test_planning_the_dependents_equals_planning_everything_and_leaves_the_state
 def test_a_new_object_in_an_assumed_namespace_may_have_other_effects():
     (reason,) = planned([delivery("south", metadata={"namespace": ""})]).unpredicted
     assert "--namespace" in reason
+
+
+def test_of_two_equal_losses_the_one_that_leaves_less_comes_first():
+    state = [*STATE, depot("s2", "south")]
+    effects = planned(delete=[depot("n1", "north"), depot("s1", "south")], state=state).effects
+    assert [effect.subject.name for effect in effects] == ["parcels", "mail"]

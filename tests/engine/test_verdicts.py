@@ -39,13 +39,13 @@ def test_all_findings_come_together_with_denials_first():
 @pytest.mark.parametrize(
     ("modes", "item", "expected"),
     [
-        ({"*": "warn"}, "rotten", "warn"),
-        ({"shop.rotten": False}, "rotten", "allow"),
-        ({"shop.rotten": "deny", "*": "off"}, "rotten", "deny"),
-        ({"shop.r*": "warn", "shop.*": "off"}, "rotten", "warn"),
-        ({"shop.*": "off", "shop.r*": "warn"}, "rotten", "warn"),
-        ({"shop.missing": "deny"}, "fresh", "deny"),
-        ({"*": "deny"}, "rotten-maybe", "warn"),
+        pytest.param({"*": "warn"}, "rotten", "warn", id="a glob"),
+        pytest.param({"shop.rotten": False}, "rotten", "allow", id="a bare off"),
+        pytest.param({"shop.rotten": "deny", "*": "off"}, "rotten", "deny", id="an id beats a glob"),
+        pytest.param({"shop.r*": "warn", "shop.*": "off"}, "rotten", "warn", id="the longer glob first"),
+        pytest.param({"shop.*": "off", "shop.r*": "warn"}, "rotten", "warn", id="the longer glob last"),
+        pytest.param({"shop.missing": "deny"}, "fresh", "deny", id="a raised warning"),
+        pytest.param({"*": "deny"}, "rotten-maybe", "warn", id="a problem that only warns"),
     ],
 )
 def test_the_most_specific_mode_wins(modes, item, expected):
@@ -55,15 +55,15 @@ def test_the_most_specific_mode_wins(modes, item, expected):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        (cart("rotten1"), cart("rotten1"), "warn"),
-        (cart("rotten1"), cart("apple", "rotten1"), "warn"),
-        (cart("rotten1", "rotten2"), cart("rotten2"), "warn"),
-        (cart("rotten1"), cart("rotten1", "rotten2"), "deny"),
-        (cart("rotten1"), cart("rotten2"), "deny"),
-        (cart("rotten1"), cart("rotten1", "rotten1"), "deny"),
-        (cart("rotten1"), cart("apple"), "allow"),
-        (cart(size=2), cart(size=1), "deny"),
-        (cart(size="big"), cart("apple", size="big"), "warn"),
+        pytest.param(cart("rotten1"), cart("rotten1"), "warn", id="unchanged"),
+        pytest.param(cart("rotten1"), cart("apple", "rotten1"), "warn", id="moved in its list"),
+        pytest.param(cart("rotten1", "rotten2"), cart("rotten2"), "warn", id="one of two mended"),
+        pytest.param(cart("rotten1"), cart("rotten1", "rotten2"), "deny", id="another added"),
+        pytest.param(cart("rotten1"), cart("rotten2"), "deny", id="replaced by another"),
+        pytest.param(cart("rotten1"), cart("rotten1", "rotten1"), "deny", id="repeated"),
+        pytest.param(cart("rotten1"), cart("apple"), "allow", id="mended"),
+        pytest.param(cart(size=2), cart(size=1), "deny", id="a rule about the change"),
+        pytest.param(cart(size="big"), cart("apple", size="big"), "warn", id="a wrong type that stays"),
     ],
 )
 def test_an_update_is_denied_only_for_what_it_adds(old, new, expected):
@@ -73,12 +73,22 @@ def test_an_update_is_denied_only_for_what_it_adds(old, new, expected):
 @pytest.mark.parametrize(
     ("annotations", "expected"),
     [
-        ({OVERRIDE: "shop.taken, shop.rotten"}, [("warn", "shop.rotten")]),
-        ({OVERRIDE: "shop.taken"}, [("deny", "shop.rotten")]),
-        ({OVERRIDE: "shop.roten"}, [("deny", "shop.rotten"), ("warn", "object.override")]),
-        ({OVERRIDE: "shop.rotten", UNTIL: "2027-01-15T08:00:01Z"}, [("warn", "shop.rotten")]),
-        ({OVERRIDE: "shop.rotten", UNTIL: "2027-01-15T08:30:00+01:00"}, [("deny", "shop.rotten")]),
-        ({OVERRIDE: "shop.rotten", UNTIL: "tomorrow"}, [("deny", "shop.rotten"), ("warn", "object.override")]),
+        pytest.param({OVERRIDE: "shop.taken, shop.rotten"}, [("warn", "shop.rotten")], id="one of several"),
+        pytest.param({OVERRIDE: "shop.taken"}, [("deny", "shop.rotten")], id="another rule"),
+        pytest.param({OVERRIDE: "shop.roten"}, [("deny", "shop.rotten"), ("warn", "object.override")], id="misspelt"),
+        pytest.param(
+            {OVERRIDE: "shop.rotten", UNTIL: "2027-01-15T08:00:01Z"}, [("warn", "shop.rotten")], id="not yet ended"
+        ),
+        pytest.param(
+            {OVERRIDE: "shop.rotten", UNTIL: "2027-01-15T08:30:00+01:00"},
+            [("deny", "shop.rotten")],
+            id="ended in another zone",
+        ),
+        pytest.param(
+            {OVERRIDE: "shop.rotten", UNTIL: "tomorrow"},
+            [("deny", "shop.rotten"), ("warn", "object.override")],
+            id="an invalid end",
+        ),
     ],
 )
 def test_an_override_lowers_the_rules_that_it_names_until_it_ends(annotations, expected):
@@ -87,7 +97,10 @@ def test_an_override_lowers_the_rules_that_it_names_until_it_ends(annotations, e
     assert list(decision.overridden) == ([] if decision.denied else ["shop.rotten"])
 
 
-@pytest.mark.parametrize(("groups", "denied"), [(("sre", "staff"), False), (("staff",), True)])
+@pytest.mark.parametrize(
+    ("groups", "denied"),
+    [pytest.param(("sre", "staff"), False, id="a member"), pytest.param(("staff",), True, id="not a member")],
+)
 def test_overrides_can_be_limited_to_groups(groups, denied):
     limited = engine({"overrides": {"groups": ["sre"]}})
     request = request_for(
@@ -105,13 +118,13 @@ def test_absence_counts_only_on_complete_state_but_presence_always():
 @pytest.mark.parametrize(
     ("stale", "confirmed", "item", "denied"),
     [
-        (set(), None, "apple", True),
-        (set(), {OTHER}, "apple", True),
-        (set(), set(), "apple", False),
-        ({CART}, None, "apple", False),
-        ({FRUIT}, None, "apple", True),
-        ({FRUIT}, None, "fresh", False),
-        ({CART, FRUIT}, set(), "rotten", True),
+        pytest.param(set(), None, "apple", True, id="a current cache"),
+        pytest.param(set(), {OTHER}, "apple", True, id="confirmed"),
+        pytest.param(set(), set(), "apple", False, id="not confirmed"),
+        pytest.param({CART}, None, "apple", False, id="its kind is stale"),
+        pytest.param({FRUIT}, None, "apple", True, id="another kind is stale"),
+        pytest.param({FRUIT}, None, "fresh", False, id="a needed kind is stale"),
+        pytest.param({CART, FRUIT}, set(), "rotten", True, id="it needs no state"),
     ],
 )
 def test_no_denial_rests_on_stale_or_unconfirmed_state(stale, confirmed, item, denied):
@@ -123,7 +136,12 @@ def test_no_denial_rests_on_stale_or_unconfirmed_state(stale, confirmed, item, d
 
 
 @pytest.mark.parametrize(
-    ("stored", "confirmed", "denied"), [([], None, True), ([cart("x")], None, False), ([], (), False)]
+    ("stored", "confirmed", "denied"),
+    [
+        pytest.param([], None, True, id="new"),
+        pytest.param([cart("x")], None, False, id="already stored"),
+        pytest.param([], (), False, id="not known to be new"),
+    ],
 )
 def test_a_duplicate_create_is_left_to_the_api_server(stored, confirmed, denied):
     sparing = engine(spare_duplicates=True)
@@ -180,7 +198,11 @@ def test_users_text_cannot_break_a_line():
 
 
 @pytest.mark.parametrize(
-    ("metadata", "expected"), [({}, "deny"), ({"deletionTimestamp": "2027-01-01T00:00:00Z"}, "warn")]
+    ("metadata", "expected"),
+    [
+        pytest.param({}, "deny", id="live"),
+        pytest.param({"deletionTimestamp": "2027-01-01T00:00:00Z"}, "warn", id="terminating"),
+    ],
 )
 def test_even_an_unforgiving_rule_lets_a_terminating_object_go(metadata, expected):
     strict = Rules(msgspec.structs.replace(rule, ratchets=False) for rule in RULES.rules)
