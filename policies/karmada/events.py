@@ -11,6 +11,7 @@ from policies.engine.views import Document
 from policies.karmada import kinds, tables
 from policies.karmada.model import filters
 from policies.karmada.model.claims import Claimant
+from policies.karmada.model.dependencies import DEPENDENCY_KINDS
 from policies.karmada.model.members import Member
 from policies.karmada.model.overriders import metadata_map
 from policies.karmada.model.selectors import can_be_claimed
@@ -74,6 +75,24 @@ class Events:
         """The objects that are created, edited or deleted."""
         writes = (write for write in self._change.writes if can_be_claimed(write.id))
         return {write.id: write for write in writes if _without_claim(write.old) != _without_claim(write.new)}
+
+    @lazy
+    def deleted_namespaces(self) -> dict[str, ObjectId]:
+        deleted = (write.id for write in self._change.writes if write.request.operation == "DELETE")
+        return {identity.name: identity for identity in deleted if identity[:2] == ("", "Namespace")}
+
+    def deletion_of(self, identity: ObjectId) -> ObjectId | None:
+        """The write that deletes an object: its own, or that of its namespace."""
+        write = self.templates.get(identity)
+        if write and write.request.operation == "DELETE":
+            return identity
+        return self.deleted_namespaces.get(identity.namespace)
+
+    @lazy
+    def new_dependencies(self) -> set[ObjectId]:
+        """The new objects that could follow a workload."""
+        created = (identity for identity, write in self.templates.items() if write.request.operation == "CREATE")
+        return {identity for identity in created if not identity.group and identity.kind in DEPENDENCY_KINDS}
 
     @lazy
     def rebalanced(self) -> dict[ObjectId, ObjectId]:

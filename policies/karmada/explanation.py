@@ -45,7 +45,7 @@ def of_object(forecast: ObjectForecast) -> Iterator[Block]:
     members = scheduler.fleet.in_order()
     if members:
         rows = sorted(_cluster_rows(forecast, members), key=lambda row: row[1] == "no")
-        yield Grid("Clusters", ("Cluster", "Chosen", "Replicas", "Room", "Why not"), rows)
+        yield _without_empty_columns("Clusters", ("Cluster", "Chosen", "Replicas", "Room", "Why not"), rows)
     if attempt.available and demand.replicas:
         rows = [
             (member.name, *row)
@@ -53,7 +53,8 @@ def of_object(forecast: ObjectForecast) -> Iterator[Block]:
             if member.name in attempt.available
             for row in _capacity_rows(member.capacity, demand)
         ]
-        yield Grid("Capacity by grade", ("Cluster", "Grade", "Free", "Nodes", "Per node", "Replicas"), rows)
+        columns = ("Cluster", "Grade", "Free", "Nodes", "Per node", "More replicas")
+        yield _without_empty_columns("Free capacity", columns, rows)
 
 
 def reasons(forecast: ObjectForecast) -> dict[str, str]:
@@ -67,6 +68,11 @@ def copies_grid(template: Template, copies: Sequence[MemberCopy]) -> Grid:
         (listed(copy.clusters, _CLUSTERS_SHOWN), *map(printable, row)) for copy in copies for row in _copy_rows(copy)
     ]
     return Grid(printable(f"Overrides of {template}"), ("Clusters", "Difference", "By"), rows)
+
+
+def _without_empty_columns(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Grid:
+    used = [index for index in range(len(columns)) if any(row[index] for row in rows)]
+    return Grid(title, [columns[index] for index in used], [tuple(row[index] for index in used) for row in rows])
 
 
 def _summary(forecast: ObjectForecast, may_quote: bool) -> str:
@@ -164,7 +170,7 @@ def _capacity_rows(capacity: Capacity | None, demand: Demand) -> Iterator[tuple[
     """A row for each grade that has nodes, and one for the whole cluster."""
     total = str(estimator.estimate(capacity, demand))
     if capacity is None:
-        yield "all", "no resource summary", "", "", total
+        yield "", "no resource summary", "", "", total
         return
     free = counted(capacity.slots, "pod slot")
     if capacity.grades and demand.has_requirements:
@@ -173,9 +179,9 @@ def _capacity_rows(capacity: Capacity | None, demand: Demand) -> Iterator[tuple[
         for (grade, minimums), nodes, each in grades:
             if nodes:
                 yield str(grade), _amounts(minimums, demand), str(nodes), str(each), str(nodes * each)
-    elif demand.requests:
-        free = f"{_amounts(capacity.free, demand)}, {free}"
-    yield "all", free, "", "", total
+        yield "all", free, "", "", total
+    else:
+        yield "", f"{_amounts(capacity.free, demand)}, {free}" if demand.requests else free, "", "", total
 
 
 def _amounts(free: dict[str, int], demand: Demand) -> str:

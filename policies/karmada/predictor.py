@@ -80,7 +80,8 @@ class BindingPredictor(Predictor):
         plane = self._plane()
         if not (self._events.policies or plane.policies() or plane.bindings.all()):
             return set()
-        return {write.id for write in self.change.writes if reach.concerns_karmada(plane, self._events, write)}
+        concerned = {write.id for write in self.change.writes if reach.concerns_karmada(plane, self._events, write)}
+        return concerned.union(*reach.awaiting_dependencies(plane, self._events).values())
 
     @lazy
     def _fleet_size(self) -> int:
@@ -106,6 +107,8 @@ class BindingPredictor(Predictor):
                     plane.budget.spend(_OBJECT_COST + _CLUSTER_COST * clusters)
         with change.applied():
             if plane.settings.is_on(PROPAGATE_DEPS):
+                for workload, needed in reach.awaiting_dependencies(plane, events).items():
+                    moves[workload].causes += needed
                 _follow_dependencies(plane, moves)
             pending = [
                 (move, deferred)
@@ -232,7 +235,7 @@ def _followers(plane: ControlPlane, move: _Move) -> Iterator[tuple[Template, tup
     if template and template.labels is None:
         wanted = following
     elif template:
-        wanted = {ObjectId("", each.kind, subject.namespace, each.name) for each in template.dependencies}
+        wanted = template.dependency_ids
     plane.budget.spend((_OBJECT_COST + _CLUSTER_COST * len(_held(binding))) * len(following | wanted))
     for dependency in filter(None, map(plane.template, sorted(following | wanted))):
         yield dependency, tuple(_held(binding)) if dependency.id in wanted else ()

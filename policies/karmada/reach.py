@@ -21,7 +21,7 @@ def concerns_karmada(plane: ControlPlane, events: Events, write: Write) -> bool:
         return True
     if not can_be_claimed(write.id):
         return False
-    if plane.binding(write.id):
+    if plane.binding(write.id) or write.id in events.deleted_namespaces.values():
         return True
     replaced = [event.old for event in events.policies.values() if event.old]
     templates = (template_of(write.id, document) for document in (write.old, write.new) if document)
@@ -30,19 +30,33 @@ def concerns_karmada(plane: ControlPlane, events: Events, write: Write) -> bool:
 
 def reached(plane: ControlPlane, events: Events) -> set[ObjectId]:
     """A superset of the unwritten objects that can move. `plane` is as the change leaves it."""
-    subjects = set(events.rebalanced)
+    subjects = {*events.rebalanced, *awaiting_dependencies(plane, events)}
     policies = [policy for event in events.policies.values() for policy in event if policy]
     if events.created:
         policies += [policy for policy in plane.policies() if events.awaited_by(policy)]
     for policy in policies:
         subjects.update(binding.subject for binding in plane.bindings.claimed_by(policy.key))
         subjects.update(template.id for template in _selected(plane, policy))
+    if events.deleted_namespaces:
+        subjects.update(each for each in every_subject(plane) if each.namespace in events.deleted_namespaces)
     if events.clusters:
         simulation = Simulation(plane, events)
         subjects.update(each.subject for each in plane.bindings.all() if simulation.clusters_of_concern(each))
         # A manifest has no binding to go by. If it cannot be placed, any cluster may make the scheduler try again.
         subjects.update(each.id for policy in plane.policies() for each in _selected(plane, policy) if not each.uid)
     return subjects
+
+
+def awaiting_dependencies(plane: ControlPlane, events: Events) -> dict[ObjectId, set[ObjectId]]:
+    """For each running workload with `propagateDeps` that needs some of the new objects, those objects."""
+    namespaces = {identity.namespace for identity in events.new_dependencies}
+    awaiting = {}
+    for binding in plane.bindings.all() if namespaces else ():
+        if binding.propagates_dependencies and binding.subject.namespace in namespaces:
+            template = plane.template(binding.subject)
+            if template and not events.new_dependencies.isdisjoint(template.dependency_ids):
+                awaiting[binding.subject] = template.dependency_ids & events.new_dependencies
+    return awaiting
 
 
 def partly_known_kinds(plane: ControlPlane, events: Events) -> set[str]:

@@ -116,13 +116,17 @@ class PropagationReview(SelectingReview[PropagationPolicy]):
 
     @lazy
     def _only_deployment(self) -> ObjectForecast | None:
+        """Facts count an unclaimed Deployment whichever policy wins it, and a claimed one if this may preempt."""
         if not self.state.is_complete(*FLEET):
             return None
+        forecast, preempts = self.forecast, self.spec.preemption == "Always"
+        contested = [each.template for each in forecast.withheld.values() if preempts or each.template.claim is None]
         api = DEPLOYMENT.api_version(), DEPLOYMENT.name
-        deployments = [template for template in self.forecast.taken.values() if template.api == api]
-        if len(deployments) != 1 or not self.forecast.is_complete:
+        deployments = [template for template in (*forecast.taken.values(), *contested) if template.api == api]
+        if len(deployments) != 1 or not forecast.is_complete:
             return None
-        return next(each for each in self.forecast.objects if each.template is deployments[0])
+        predicted = (each for each in forecast.objects if each.template is deployments[0])
+        return next(predicted, None) or forecast.of(deployments[0], self.claimant)
 
     def facts(self) -> Facts:
         forecast = self._only_deployment

@@ -103,9 +103,9 @@ class Simulation:
 
     def run(self, identity: ObjectId, before: Standing, descending: bool) -> Transition:
         events = self._events
-        write = events.templates.get(identity)
-        if write and write.request.operation == "DELETE":
-            return Transition(before, None, Detection([identity]))
+        deletion = events.deletion_of(identity)
+        if deletion:
+            return Transition(before, None, Detection([deletion]))
         template = self._plane.template(identity)
         detection = detect(self._plane, events, template, before.claim, before.binding) if template else Detection()
         transition = Transition(before, before.binding, detection, doubt=detection.doubt)
@@ -168,8 +168,13 @@ class Simulation:
             return False
         transition.after = refreshed(binding, template, policy.key, policy.spec)
         event = self._events.policies.get(policy.key)
-        is_edited = template.id in self._events.templates
-        return is_edited or transition.after != binding or (event is not None and event.edits_bindings)
+        if template.id in self._events.templates or transition.after != binding:
+            return True
+        if event is None:
+            return False
+        # An object that was relabelled out of the policy has a newer `resourceVersion` than its binding.
+        was_frozen = event.old is not None and not self._plane.bid(event.old, template).match
+        return event.edits_bindings or (was_frozen and template.labels is not None)
 
     def _is_woken(self, binding: Binding) -> bool:
         """Whether the written Clusters make the scheduler look at a binding (`scheduler/event_handler.go`)."""

@@ -156,6 +156,7 @@ def running(holder, held, template=None, term="", **spec):
     resource = {key: template[key] for key in ("apiVersion", "kind")} | {
         "namespace": "default",
         "name": metadata["name"],
+        "uid": "a",
     }
     if template["kind"] == "Deployment":
         spec |= {"replicas": template["spec"]["replicas"], "replicaRequirements": {"resourceRequest": {"cpu": 1}}}

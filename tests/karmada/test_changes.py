@@ -18,6 +18,7 @@ from tests.karmada.build import (
     WEB,
     admit,
     binding,
+    by,
     cluster,
     config_map,
     deployment,
@@ -270,6 +271,41 @@ def test_a_dependency_follows_its_workload():
     }
 
 
+def test_a_new_dependency_follows_the_workload_that_was_waiting_for_it():
+    holder = policy({"propagateDeps": True}, clusterAffinity=named("a"))
+    web = deployment(pod={"volumes": [{"configMap": {"name": "settings"}}]})
+    planned = plan([*FLEET, holder, *running(holder, {"a": 1}, web)], [config_map(), config_map("unused")])
+    assert changes.moves(planned) == {"ConfigMap/default/settings": ([], ["a"])}
+
+
+def test_deleting_a_namespace_removes_what_runs_from_it():
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "default"}}
+    planned = plan([*FLEET, namespace, ON_A, *running(ON_A, {"a": 1})], delete=[namespace])
+    assert changes.moves(planned) == {"Deployment/default/web": (["a"], [])}
+
+
+def test_a_job_without_labels_is_selected_by_those_of_its_pods():
+    selector = {"apiVersion": "batch/v1", "kind": "Job", "labelSelector": {"matchLabels": {"team": "red"}}}
+    job = other_kind("batch/v1", "Job", {"template": {"metadata": {"labels": {"team": "red"}}}})
+    holder = policy({"resourceSelectors": [selector]}, clusterAffinity=named("a"))
+    assert shares(plan([*FLEET, holder], [job])) == {"web": {"a": 1}}
+
+
+def test_selecting_a_frozen_object_again_makes_the_scheduler_look_at_it():
+    def selecting(team):
+        selector = {"apiVersion": "apps/v1", "kind": "Deployment", "labelSelector": {"matchLabels": {"team": team}}}
+        return policy({"resourceSelectors": [selector]}, clusterAffinity=PROD)
+
+    stored = running(selecting("red"), {"a": 1}, deployment(labels={"team": "blue"}))
+    assert shares(plan([*FLEET, selecting("red"), *stored], [selecting("blue")])) == {"web": {"a": 1, "b": 1}}
+
+
+def test_with_no_replicas_spread_still_prefers_the_larger_share():
+    holder = policy(spreadConstraints=[by("cluster", 1, 1)], replicaScheduling=DYNAMIC)
+    state = [*FLEET, holder, *running(holder, {"a": 1, "b": 3})]
+    assert shares(plan(state, [deployment(0, pod={})])) == {"web": {"b": 0}}
+
+
 def test_without_bindings_the_earlier_placement_is_predicted():
     state = [*FLEET, policy(clusterAffinity=PROD), deployment()]
     assert changes.moves(plan(state, [labelled("b", "dev")])) == {"Deployment/default/web": (["a", "b"], ["a"])}
@@ -344,4 +380,17 @@ def test_a_plan_says_when_a_selected_kind_is_only_partly_known():
 def test_an_unreadable_applied_placement_means_scheduling_again(annotation):
     stored, bound = running(EQUAL, {"a": 4})
     bound["metadata"]["annotations"]["policy.karmada.io/applied-placement"] = annotation
-    assert judge(EQUAL, [*FLEET, stored, bound]).facts["assignment"] == {"a": 2, "b": 2}
+    planned = plan([*FLEET, EQUAL, stored, bound], [deployment(4, annotations={"restart": "now"})])
+    assert shares(planned) == {"web": {"a": 2, "b": 2}}
+
+
+@table(
+    "spec, state",
+    {
+        "another policy wins it": ({}, [policy({"priority": 1}, name="rival"), deployment(4)]),
+        "it asks to preempt": ({"preemption": "Always"}, running(policy(name="rival"), {"a": 4})),
+    },
+)
+def test_a_policy_has_facts_for_a_deployment_that_it_contests(spec, state):
+    facts = judge(policy(spec, clusterAffinity=PROD, replicaScheduling={}), [*FLEET, *state]).facts
+    assert facts["assignment"] == {"a": 2, "b": 2}

@@ -139,4 +139,5 @@ def test_the_server_knows_other_kinds_by_their_bindings():
 
 def test_the_server_lists_a_dependency_that_it_cannot_see_as_not_checked():
     decision = admit(selecting(WEB), [*TWO, MOUNTING, config_map()])
-    assert (decision.findings, list(dict(decision.unchecked))) == ((), ["karmada.dependency-not-propagated"])
+    assert decision.findings == ()
+    assert dict(decision.unchecked).keys() == {"karmada.dependency-not-propagated", "karmada.dependency-elsewhere"}

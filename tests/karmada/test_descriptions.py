@@ -200,6 +200,14 @@ def test_explain_gives_each_clusters_first_reason():
     ]
 
 
+def test_explain_shows_no_column_that_is_empty():
+    decision = judge(policy(), [cluster(), deployment()])
+    assert [block.columns for block in decision.explanation if isinstance(block, Grid)] == [
+        ["Cluster", "Chosen", "Replicas", "Room"],
+        ["Cluster", "Free", "More replicas"],
+    ]
+
+
 names = st.lists(st.sampled_from("abcd"), max_size=3)
 counts = st.integers(-1, 3)
 terms = st.builds(
@@ -227,7 +235,9 @@ def test_explain_agrees_with_the_facts(placement, room, replicas, holders):
     ]
     state += [deployment(replicas), binding(dict.fromkeys(holders, 2))]
     decision = judge(policy(**placement), state, old=policy())
-    rows, facts = sorted(grids(decision)[0]), decision.facts
+    grid, facts = next(block for block in decision.explanation if isinstance(block, Grid)), decision.facts
+    cells = [dict(zip(grid.columns, row, strict=True)) for row in sorted(grid.rows)]
+    rows = [[each.get(column, "") for column in ("Cluster", "Chosen", "Replicas", "Room", "Why not")] for each in cells]
     assert all(bool(reason) == (chosen != "yes") for _, chosen, _, _, reason in rows)
     if replicas:
         assert [name for name, _, _, fitting, _ in rows if fitting] == facts["clusters"]

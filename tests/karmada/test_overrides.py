@@ -86,6 +86,10 @@ def labels(operator, **values):
             override(args("ap")),
             [f"warn override-no-effect {RULE}.argsOverrider[0].containerName"],
         ),
+        "a Job that is not there": (
+            override(args("app"), selectors=[{"apiVersion": "batch/v1", "kind": "Job", "name": "web"}]),
+            ["warn override-no-object spec.resourceSelectors[0]"],
+        ),
         "a kind in lower case": (
             override(args("app"), selectors=[WEB | {"kind": "deployment"}]),
             ["warn override-no-object spec.resourceSelectors[0]"],
@@ -114,6 +118,21 @@ def test_a_failure_inside_a_field_does_not_repeat_its_text():
     document = override({"fieldOverrider": [inner]}, selectors=[{"apiVersion": "v1", "kind": "ConfigMap"}])
     (finding,) = judge(document, [*STATE, settings]).findings
     assert (finding.rule, "hunter2" in finding.message) == ("karmada.override-fails", False)
+
+
+@table(
+    "sub_path, expected",
+    {
+        "the empty pointer is the whole document": ("", []),
+        "a key that is merged in": ("/production/adapter", []),
+        "a key that is not there": ("/production/host", [f"warn override-fails {RULE}.fieldOverrider[0]"]),
+    },
+)
+def test_a_patch_inside_yaml(sub_path, expected):
+    settings = config_map() | {"data": {"db.yml": "default: &default {adapter: a}\nproduction: {<<: *default}"}}
+    inner = {"fieldPath": "/data/db.yml", "yaml": [{"subPath": sub_path, "operator": "replace", "value": {"a": "b"}}]}
+    document = override({"fieldOverrider": [inner]}, selectors=[{"apiVersion": "v1", "kind": "ConfigMap"}])
+    assert findings(judge(document, [*STATE, settings])) == expected
 
 
 def test_the_server_has_no_whole_objects_to_try_a_patch_on():

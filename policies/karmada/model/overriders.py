@@ -129,9 +129,10 @@ def _with_json(patches: tuple[InnerPatch, ...], text: str, path: str) -> str:
 def _with_yaml(patches: tuple[InnerPatch, ...], text: str, path: str) -> str:
     import yaml
 
+    from policies.karmada.model.embedded_yaml import TextLoader
+
     try:
-        # Only the structure matters here, and this loader reads every key as text, as a JSON pointer needs it.
-        inner = next(yaml.load_all(text, yaml.BaseLoader), None)
+        inner = next(yaml.load_all(text, TextLoader), None)
     except (yaml.YAMLError, RecursionError):
         raise OverriderError(f"{path} does not hold YAML", "correct the field") from None
     return yaml.safe_dump(_with_patches(patches, inner, path))

@@ -182,10 +182,11 @@ class Scheduler:
         demand = binding.demand
         if demand is None or demand.replicas == 0:
             # The scheduler skips the estimate, and gives every cluster the largest count that there is.
-            return dict.fromkeys(names, MAX_INT32)
-        estimates = self.fleet.estimates(demand)
-        self._budget.spend(_ESTIMATING * max(len(names) - len(estimates), 0))
-        available = dict(zip(names, map(estimates.__getitem__, names), strict=True))
+            available = dict.fromkeys(names, MAX_INT32)
+        else:
+            estimates = self.fleet.estimates(demand)
+            self._budget.spend(_ESTIMATING * max(len(names) - len(estimates), 0))
+            available = dict(zip(names, map(estimates.__getitem__, names), strict=True))
         for name, count in binding.held.items():
             if name in available:
                 available[name] += count

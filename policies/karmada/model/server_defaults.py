@@ -114,6 +114,8 @@ def may_be_default(identity: ObjectId, manifest: Document, path: str) -> bool:
     patterns += _OUTSIDE_SPEC.get(identity.kind, ())
     if identity.kind == "Deployment":
         patterns += ("/spec/strategy/type", "/spec/strategy/rollingUpdate*")
+    if identity.kind == "Job" and not manifest.get("metadata", {}).get("labels"):
+        patterns.append("/metadata/labels/*")
     if "stringData" in manifest:
         patterns.append("/data*")
     return any(fnmatchcase(path, pattern) for pattern in patterns)

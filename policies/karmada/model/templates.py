@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from policies.engine import Key, ObjectId
 from policies.engine.decoding import decode
@@ -59,6 +59,10 @@ class Template(Struct, frozen=True, gc=False):
     def api(self) -> Api:
         return self.api_version, self.id.kind
 
+    @property
+    def dependency_ids(self) -> set[ObjectId]:
+        return {ObjectId("", each.kind, self.id.namespace, each.name) for each in self.dependencies}
+
     def __str__(self) -> str:
         return str(self.id) if self.id.name else self.id.kind
 
@@ -84,7 +88,11 @@ def workload_template(identity: ObjectId, api_version: str, workload: Workload) 
         most = spec.parallelism if spec.completions is None else spec.completions
         demand = _demand(min(spec.parallelism, most), spec.template.spec)
     claim_templates = {each.metadata.name for each in spec.volume_claim_templates}
-    return _template(identity, api_version, workload, demand, dependencies_of(spec.template.spec, claim_templates))
+    template = _template(identity, api_version, workload, demand, dependencies_of(spec.template.spec, claim_templates))
+    if kind == _JOB and not template.labels:
+        # The API server gives a Job without labels those of its pods.
+        return structs.replace(template, labels=spec.template.metadata.labels)
+    return template
 
 
 def template_of(identity: ObjectId, document: Document) -> Template:

@@ -25,25 +25,22 @@ _EVERYWHERE = ("ConfigMap", "kube-root-ca.crt")
 @RULES.warn("karmada.dependency-not-propagated", needs=_NEEDS)
 def unselected_dependencies(review: PropagationReview) -> Iterator[Problem | Unchecked]:
     """Without `propagateDeps`, a workload needs an object of the control plane that no policy selects."""
-    plane, left_behind, unknown_kinds = review.plane, [], set()
-    for workload, identity in _required(review):
+    plane, required, left_behind = review.plane, list(_required(review)), []
+    for workload, identity in required:
         dependency = plane.template(identity)
-        if dependency is None and not plane.knows_every(identity.group, identity.kind):
-            unknown_kinds.add(identity.kind)
-        elif dependency and not (dependency.claim or plane.binding(identity) or plane.bids(dependency)):
+        if dependency and not (dependency.claim or plane.binding(identity) or plane.bids(dependency)):
             left_behind.append(f"{workload.template} needs {identity.kind} {identity.name}")
     if left_behind:
-        message = f"{left_behind[0]}, which no policy propagates{_others(left_behind)}, so its pods cannot start"
+        message = f"{left_behind[0]}, which no policy propagates{_others(left_behind)}, so the members lack it"
         yield Problem(_FIELD, printable(f"{message}; {_advice(review)}"))
-    for kind in sorted(unknown_kinds):
-        yield Unchecked(f"needs the {kind} objects that the workloads refer to; give them to the command line")
+    yield from _unseen(review, [identity for _, identity in required])
 
 
 @RULES.warn("karmada.dependency-elsewhere", needs=_NEEDS)
 def misplaced_dependencies(review: PropagationReview) -> Iterator[Problem | Unchecked]:
     """Without `propagateDeps`, an object that a workload needs is propagated, but not to all of its clusters."""
-    misplaced = []
-    for workload, identity in _required(review):
+    required, misplaced = list(_required(review)), []
+    for workload, identity in required:
         dependency = review.plane.template(identity)
         clusters = _clusters_of(review, dependency) if dependency else None
         if clusters is None:
@@ -53,8 +50,17 @@ def misplaced_dependencies(review: PropagationReview) -> Iterator[Problem | Unch
             where = review.listed(missed[0], 3)
             misplaced.append(f"{workload.template} needs {identity.kind} {identity.name}, which does not go to {where}")
     if misplaced:
-        message = f"{misplaced[0]}{_others(misplaced)}, so its pods cannot start there; {_advice(review)}"
-        yield Problem(_FIELD, printable(message))
+        yield Problem(_FIELD, printable(f"{misplaced[0]}{_others(misplaced)}; {_advice(review)}"))
+    yield from _unseen(review, [identity for _, identity in required])
+
+
+def _unseen(review: PropagationReview, required: list[ObjectId]) -> Iterator[Unchecked]:
+    """For the dependencies that the control plane may hold although the state does not show them."""
+    plane = review.plane
+    absent = {identity.kind for identity in required if plane.template(identity) is None}
+    for kind in sorted(absent):
+        if not plane.knows_every("", kind):
+            yield Unchecked(f"needs the {kind} objects that the workloads refer to; give them to the command line")
 
 
 def _required(review: PropagationReview) -> Iterator[tuple[ObjectForecast, ObjectId]]:

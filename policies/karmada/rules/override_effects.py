@@ -27,22 +27,21 @@ from policies.kube.scopes import is_built_in
 
 RULES = Rules[OverrideReview](when=has_fleet)
 
-# A Job comes and goes, so a selector that matches none today is not suspect.
-_LASTING_KINDS = {kind.name.lower(): kind for kind in (DEPLOYMENT, kinds.STATEFUL_SET, kinds.DAEMON_SET)}
+_WATCHED_KINDS = {table.kind.name.lower(): table.kind for table in tables.WORKLOADS.values()}
 
 
 @RULES.warn("karmada.override-no-object", needs=[kinds.CLUSTER, DEPLOYMENT])
 def unmatched_selectors(review: OverrideReview) -> Problems:
-    """An override's selector for Deployments, StatefulSets or DaemonSets matches none."""
+    """An override's selector for Deployments, StatefulSets, DaemonSets or Jobs matches none."""
     plane, namespace = ControlPlane(review.state, review.config, review.request.budget), review.key[0]
     for i, written in enumerate(review.selectors if review.members else ()):
-        selector, kind = written.within(namespace), _LASTING_KINDS.get(written.kind.lower())
+        selector, kind = written.within(namespace), _WATCHED_KINDS.get(written.kind.lower())
         is_meant = is_built_in(selector.group) or selector.group == "extensions"
         if kind is None or not is_meant or not is_usable(selector, namespace):
             continue
         if selector.api != (kind.api_version(), kind.name):
-            message = f"never matches, so the override is not applied; write apiVersion: apps/v1 and kind: {kind.name}"
-            yield Problem(f"{SELECTORS}[{i}]", message)
+            advice = f"write apiVersion: {kind.api_version()} and kind: {kind.name}"
+            yield Problem(f"{SELECTORS}[{i}]", f"never matches, so the override is not applied; {advice}")
         elif is_skipped_namespace(selector.namespace):
             continue
         elif review.state.knows(tables.WORKLOADS[kind.group, kind.name]) and not plane.selected_by(selector):

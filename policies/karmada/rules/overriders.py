@@ -77,7 +77,7 @@ def _one_of(path: str, value: str, allowed: tuple[str, ...]) -> Problems:
 
 def _against_webhook(step: Step) -> Problems:
     path, overrider = step.path, step.overrider
-    if isinstance(overrider, ImageOverrider) and overrider.predicate and overrider.predicate.path:
+    if isinstance(overrider, ImageOverrider) and overrider.predicate:
         yield from _pointer(f"{path}.predicate.path", overrider.predicate.path)
     elif isinstance(overrider, MetadataOverrider):
         yield from _metadata_problems(step, overrider.value or {})
@@ -86,7 +86,8 @@ def _against_webhook(step: Step) -> Problems:
 
 
 def _pointer(path: str, pointer: str) -> Problems:
-    if not pointer.startswith("/"):
+    """The empty pointer is valid, and names the whole document."""
+    if pointer and not pointer.startswith("/"):
         yield Problem(path, f"{quoted(pointer)} is not a JSON pointer; write {_as_pointer(pointer)}", pointer)
 
 

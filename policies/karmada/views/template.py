@@ -88,7 +88,12 @@ class TemplatePodSpec(View):
     service_account_name: str = ""
 
 
+class PodMetadata(View):
+    labels: dict[str, str] = {}
+
+
 class TemplatePod(View):
+    metadata: PodMetadata = field(default_factory=PodMetadata)
     spec: TemplatePodSpec = field(default_factory=TemplatePodSpec)
 
 
