@@ -139,9 +139,10 @@ class Hub:
 
     @lazy
     def _namespaces(self) -> LabelsByName | None:
-        """Every hub has some, so a state without any says nothing about them."""
+        """Every hub has some, so a state without any says nothing about them, whatever the inputs add."""
         rows = self.rows(NAMESPACES)
-        return _ByName(rows) if rows and self.state.knows(NAMESPACES) else None
+        is_known = rows and self.state.knows(NAMESPACES) and NAMESPACE not in self.state.absent_before
+        return _ByName(rows) if is_known else None
 
 
 class _ByName(Mapping[str, Mapping[str, str]]):

@@ -144,6 +144,14 @@ def test_creating_the_missing_namespace_lets_a_placement_start():
     assert moved([*FLEET, namespace_object("default"), stuck], [namespace_object("shop")]) == ("", "abc")
 
 
+def test_namespace_among_the_inputs_does_not_make_the_others_missing():
+    other = namespace_object("other")
+    narrow = with_spec(IN_PROD, resourceSelectors=[selector(selectionScope="NamespaceWithResourceSelectors"), WEB])
+    assert plan_of([*FLEET, ON_ALL], [other]).dependents == ()
+    assert moved(FLEET, [other, narrow]) == ("", "abc")
+    assert moved([*FLEET, other], [narrow]) is None
+
+
 def test_policy_edit_waits_while_the_selection_fails():
     assert moved([*FLEET, ON_ALL], [with_spec(TYPO, resourceSelectors=[selector("default")])]) is None
     assert moved([*FLEET, placed(IN_PROD, "a", reason="InvalidResourceSelectors")], [TYPO]) is None
