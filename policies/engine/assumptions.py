@@ -16,8 +16,10 @@ from policies.engine.rules import Found, Rule
 from policies.engine.text import quoted
 from policies.engine.views import Document, Json
 
-# The forms of envsubst and Flux. `$${VAR}` is Flux's escape, and KubeFleet itself fills `${MEMBER-CLUSTER-NAME}`.
-_PLACEHOLDER = re.compile(r"(?<!\$)\$\{(?!(?i:member(?:[-_]|cluster)))[A-Za-z_]\w*(?:[-:=+?/#%^,][^}\n]{0,500})?\}")
+# The forms of envsubst, Flux and Terraform. `$${VAR}` is their escape, and KubeFleet fills `${MEMBER-CLUSTER-NAME}`.
+_PLACEHOLDER = re.compile(
+    r"(?<!\$)\$\{ ?(?!(?i:member(?:[-_]|cluster)))[A-Za-z_]\w*(?:[-:=+?/#%^,.(\[ ][^}\n]{0,500})?\}"
+)
 _PLACEHOLDER_LINE = re.compile(rf"^[ \t]*{_PLACEHOLDER.pattern}[ \t]*\r?$", re.MULTILINE)
 # A word, a number, and None, which leaves the key out, empties a line of its own, or else is a boolean.
 _STAND_INS = ("a", "1", None)

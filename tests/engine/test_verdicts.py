@@ -219,3 +219,19 @@ def test_a_name_that_is_a_placeholder_clashes_with_nothing(own, other):
     written, stored = (cart("apple") | {"metadata": {"name": name}} for name in (own, other))
     decision = judge(written, [stored], engine=engine())
     assert (decision.findings, [rule for rule, _ in decision.unchecked]) == ((), ["shop.taken"])
+
+
+@pytest.mark.parametrize(
+    ("size", "expected"),
+    [
+        pytest.param("${SIZE:=1}", "allow", id="Flux with a default"),
+        pytest.param("${module.cart.size}", "allow", id="a Terraform reference"),
+        pytest.param("${ var.size }", "allow", id="with spaces"),
+        pytest.param("${length(items)}", "allow", id="a Terraform function"),
+        pytest.param("$${SIZE}", "deny", id="escaped"),
+        pytest.param("${MEMBER-CLUSTER-NAME}", "deny", id="a KubeFleet variable"),
+        pytest.param("${MemberClusterName}", "deny", id="a misspelt KubeFleet variable"),
+    ],
+)
+def test_what_counts_as_a_placeholder(size, expected):
+    assert verdict(cart(size=size)) == expected
