@@ -76,12 +76,18 @@ def repository(bench: Bench) -> None:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(texts[number % len(texts)].replace("@N@", str(number)))
         shutil.copy(ROOT / "examples/demo/rack.yaml", root)
-        # A manifest must be parsed, since a placement or a policy may select it.
-        how, script = ("libyaml loads", _LOAD_ALL) if texts is _OTHER_MANIFESTS else ("Python reads", _READ_ALL)
-        reading, checking = _seconds([sys.executable, "-c", script, root], [_USHER, "check", root], 3)
-        report(f"files {title}: {how} them", reading, "s")
-        report(f"files {title}: usher checks them", checking, "s")
-        report(f"files {title}: usher against that", ratios(checking, reading))
+        _compare(f"files {title}", "Python reads", _READ_ALL, root)
+    # A policy may select any manifest, so beside one they are all parsed.
+    policy = json.dumps(fleets.policy_review()["request"]["object"]).replace("@N@", "0")
+    (root / "policy.yaml").write_text(policy)
+    _compare("the same beside a Karmada policy", "libyaml loads", _LOAD_ALL, root)
+
+
+def _compare(title: str, how: str, script: str, root: Path) -> None:
+    reading, checking = _seconds([sys.executable, "-c", script, root], [_USHER, "check", root], 3)
+    report(f"{title}: {how} them", reading, "s")
+    report(f"{title}: usher checks them", checking, "s")
+    report(f"{title}: usher against that", ratios(checking, reading))
 
 
 def _seconds(first: Sequence[object], second: Sequence[object], rounds: int) -> tuple[list[float], list[float]]:

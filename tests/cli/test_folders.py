@@ -328,3 +328,8 @@ def test_code_hosts_are_given_the_file_that_a_link_leads_to(usher, write):
     write("repo/real/a.yaml", shelf("a"))
     Path("repo/link").symlink_to("real")
     assert "file=repo/real/a.yaml" in usher("check", "repo", "-o", "github").stdout
+
+
+def test_an_empty_exclude_leaves_out_nothing(findings, write):
+    write("repo/a.yaml", shelf("a"))
+    assert findings("check", "repo", "--exclude", "") == {"a": [EMPTY]}

@@ -184,19 +184,12 @@ def planned_against(known, case):
 def test_recorded_changes_have_the_same_effects_as_on_the_whole_state(name):
     # Two of each type of change.
     sample = {(case["change"], number % 2): case for number, case in enumerate(recorded(name))}
-    for case in sample.values():
+    # In these a new policy selects a ConfigMap that has no binding yet.
+    unbound = [case for case in recorded(name) if case["id"] in ("k107", "k127")]
+    for case in (*sample.values(), *unbound):
         whole = plan_of(case["state"], case.get("apply", ()), case.get("delete", ()))
         known = through_a_snapshot(case["state"])
-        effects, dependents = outcome(planned_against(known, case))
-        # A snapshot leaves out a ConfigMap that no policy has claimed yet, so nothing can be said of that one.
-        given = (Manifest(document, ENGINE).identity for document in case["state"])
-        left_out = [
-            (each.kind, each.name) for each in given if each not in known.manifests and each.kind == "ConfigMap"
-        ]
-        assert effects == [each for each in outcome(whole)[0] if (each["kind"], each["name"]) not in left_out], case[
-            "id"
-        ]
-        assert left_out or dependents == outcome(whole)[1], case["id"]
+        assert outcome(planned_against(known, case)) == outcome(whole), case["id"]
 
 
 @pytest.mark.parametrize("file", sorted((ROOT / "tests" / "cases").glob("*.yaml")), ids=lambda file: file.stem)
@@ -224,3 +217,23 @@ def audited(stored):
     named = [each for each in stored.manifests if each.key[1] and each.kind in ENGINE.judged_kinds]
     results = judge_stored(ENGINE, named, stored.state(ENGINE), NOW)
     return {each.manifest.identity: each.decision for each in results if each.decision.judged}
+
+
+def test_a_snapshot_that_is_cut_short_is_an_error_in_a_folder_too(usher, write):
+    write("state/prod.json", write_snapshot(ENGINE, [], [])[:100])
+    assert usher("audit", "--state", "state").exit_code == 2
+
+
+def test_a_note_warns_that_user_data_is_kept(usher, write):
+    node_class = {"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": {"name": "a"}}
+    dump = write("dump.yaml", node_class | {"spec": {"userData": "echo"}})
+    assert "the userData of 1 object" in usher("snapshot", "--state", dump).stderr
+
+
+def test_a_workload_keeps_the_replicas_that_were_last_applied():
+    workload = deployment("web", "web:1", TOKEN=SECRET)
+    workload["metadata"]["annotations"] = {LAST_APPLIED: json.dumps(workload)}
+    workload["spec"]["replicas"] = 5
+    [kept] = PRUNER.objects([Manifest(workload, ENGINE)])
+    assert "replicas" not in json.loads(kept["metadata"]["annotations"][LAST_APPLIED])["spec"]
+    assert SECRET not in json.dumps(kept)

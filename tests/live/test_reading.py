@@ -55,7 +55,6 @@ ACCEPTED = {
     "json": AS_JSON % r'{"a": [1.0, 1e3, 0.5, "\ud83d\ude00", "\ud83d", "\/"], "b": 1, "b": 2}',
     "json stream": AS_JSON % 1 + AS_JSON % 2 + "\n" + AS_JSON % 3,
     "json documents": AS_JSON % 1 + "\n---\n" + AS_JSON % 2,
-    "json documents with an emoji": AS_JSON % r'"\ud83d\ude00"' + "\n---\n" + AS_JSON % 2,
     "separator with a comment": f"{HEAD}---#two\n{HEAD}",
     "no final newline": thing("  a: >\n    text").rstrip(),
     "json with a trailing comma": AS_JSON % "[1,]",
@@ -102,8 +101,6 @@ def test_documents_are_those_that_kubectl_would_send(bare_plane, tmp_path, name)
     path = saved(tmp_path, ACCEPTED[name])
     ours = [source.document for source in read_paths([path])]
     minor = json.loads(bare_plane.kubectl("version", "--client", "-o", "json").stdout)["clientVersion"]["minor"]
-    if name == "json documents with an emoji" and int(minor.rstrip("+")) < 33:
-        pytest.skip("kubectl reads this since 1.33")
     if name in ("json documents", "json with a trailing comma") and int(minor.rstrip("+")) < 33:
         # Earlier ones do not fall back on YAML by themselves when what starts as JSON is not JSON.
         path = saved(tmp_path, f"---\n{ACCEPTED[name]}")

@@ -25,6 +25,7 @@ from webhook.cli.inputs.repository.screening import Screen
 from webhook.cli.inputs.state import KnownState
 from webhook.cli.inputs.walking import shared_steps
 from webhook.cli.options import Options
+from webhook.cli.output.spinner import spinning
 from webhook.cli.output.terminal import tracked
 from webhook.cli.several_clusters import judge_apart
 
@@ -177,7 +178,8 @@ class Setup:
         if editor:
             change = _edited(before, change, editor)
         stored = msgspec.structs.replace(self.state.stored(), manifests=before.values())
-        return Batch(self.engine, *change, stored, self.now, base=base.values(), verbose=self.options.verbose)
+        with spinning("Indexing the state"):
+            return Batch(self.engine, *change, stored, self.now, base=base.values(), verbose=self.options.verbose)
 
     def _companions(self, sources: Iterable[Source]) -> set[Kind]:
         """Kinds that the inputs need, even from a cluster that does not yet serve the inputs' own kinds."""

@@ -4,6 +4,7 @@ import click
 import msgspec
 
 from policies.engine.text import counted
+from policies.engine.views import Document
 from webhook.cli.errors import CommandError, note
 from webhook.cli.inputs.loading import config_option, policy_option
 from webhook.cli.options import STATE, Options, shared_options
@@ -37,3 +38,14 @@ def command(options: Options) -> None:
     note_missing_kinds(covered, setup.state)
     click.echo(write_snapshot(engine, covered, objects), nl=False)
     note(f"the snapshot holds {counted(len(objects), 'object')} and covers {counted(len(covered), 'kind')}")
+    with_user_data = sum(map(_has_user_data, objects))
+    if with_user_data:
+        note(
+            f"it holds the userData of {counted(with_user_data, 'object')} as written; "
+            "if that has credentials, keep the file as private as they are"
+        )
+
+
+def _has_user_data(document: Document) -> bool:
+    spec = document.get("spec")
+    return isinstance(spec, dict) and bool(spec.get("userData"))

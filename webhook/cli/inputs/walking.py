@@ -19,7 +19,8 @@ class Exclusions:
     """The globs of `--exclude`. Each may start at any folder of a path, so that it fits the inputs and the base."""
 
     def __init__(self, globs: Iterable[str] = ()) -> None:
-        self._globs = [_steps(glob) for glob in globs]
+        # An empty glob, as from a variable that is not set, would match everything.
+        self._globs = list(filter(None, map(_steps, globs)))
 
     def exclude(self, path: PurePath) -> bool:
         """Whether a glob names this very file or folder."""

@@ -11,8 +11,8 @@ from webhook import __version__
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.reading import Source
 
-_GROUP, _KIND = "kube-usher", "Snapshot"
-_API_VERSION = f"{_GROUP}/v1"
+GROUP, KIND = "kube-usher", "Snapshot"
+_API_VERSION = f"{GROUP}/v1"
 # It changes when an older usher would misread the document. Keys may be added without that.
 FORMAT_VERSION = 1
 # In a Node's metadata: positions in `labelSets`.
@@ -23,7 +23,7 @@ class Snapshot(View, omit_defaults=False):
     """The objects are not called `items`, or kubectl would take this for a List and apply them, pruned as they are."""
 
     api_version: str = _API_VERSION
-    kind: str = _KIND
+    kind: str = KIND
     format_version: int = FORMAT_VERSION
     written_by: str = __version__
     families: list[str] = []
@@ -72,7 +72,7 @@ def _take_shared_labels(metadata: Sequence[Document]) -> list[dict[str, str]]:
 
 
 def is_snapshot(manifest: Document) -> bool:
-    return bool(manifest["kind"] == _KIND and manifest["apiVersion"].partition("/")[0] == _GROUP)
+    return bool(manifest["kind"] == KIND and manifest["apiVersion"].partition("/")[0] == GROUP)
 
 
 def read_snapshot(source: Source) -> Snapshot:

@@ -17,6 +17,7 @@ from policies.engine.manifest import Manifest
 from policies.engine.settings import Config
 from policies.engine.views import Document
 from webhook.cli.inputs.repository.relevance import is_custom_resource
+from webhook.cli.inputs.repository.screening import selects_any_kind
 from webhook.cli.snapshots.fields import Fields
 
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -54,13 +55,15 @@ class Pruner:
     def objects(self, manifests: Iterable[Manifest]) -> list[Document]:
         """What tables keep and policies judge, and the metadata of other objects that those refer to.
 
-        A Karmada binding may refer to a ConfigMap, whose labels decide which policy claims it.
+        On a hub, a later policy or placement may select any ConfigMap by its name or labels, so those stay too.
         """
         allowed = (each for each in manifests if each.key[1] and (each.group, each.kind_name) != ("", "Secret"))
         kept = {manifest: self._pruned(manifest) for manifest in allowed}
         references = {each for manifest, document in kept.items() for each in _references(document, manifest.key[0])}
+        is_hub = selects_any_kind(document for document in kept.values() if document)
         for manifest, document in kept.items():
-            if document is None and (manifest.kind_name, *manifest.key) in references:
+            is_selectable = is_hub and manifest.kind in self._empty.tables
+            if document is None and (is_selectable or (manifest.kind_name, *manifest.key) in references):
                 kept[manifest] = self._metadata_of(manifest)
         return [document for document in kept.values() if document]
 
@@ -83,16 +86,16 @@ class Pruner:
         # Through JSON, because the steps below edit what may still be shared with the manifest.
         document: Document = document_of(msgspec.json.encode(fields.keep(manifest.document)))
         annotations = _annotations(document)
-        last_applied = annotations.pop(_LAST_APPLIED, None)
+        annotations.pop(_LAST_APPLIED, None)
         is_ours = bool(policies) and is_custom_resource(kind)
         foreign = [(annotations, key) for key in annotations if self._is_foreign(key, annotations[key], is_ours)]
         inner = [(each, key) for each in _inner_annotations(document) for key in each]
         _drop_unread([*foreign, *inner], lambda: (self._rows(kind, document), self._judgement(manifest, document)))
         # Rows may hold whole containers, so they cannot tell which variables matter.
         _drop_unread(list(_environment_values(document)), lambda: self._judgement(manifest, document))
-        earlier = _pruned_like(last_applied, document, fields)
+        earlier = _pruned_like(_annotations(manifest.document).get(_LAST_APPLIED), document, fields)
         if earlier:
-            annotations[_LAST_APPLIED] = msgspec.json.encode(earlier).decode()
+            document["metadata"]["annotations"] = annotations | {_LAST_APPLIED: msgspec.json.encode(earlier).decode()}
         return document
 
     def _judges(self, policy: Policy, kind: Kind, manifest: Manifest) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from policies.engine import Engine, Kind
+from webhook.cli.snapshots import document as snapshots
 
 KIND_LINE = re.compile(r"""\bkind["']?[ \t]*:[ \t]*["']?(\w+)""")
 
@@ -29,6 +30,8 @@ class Relevance:
         # Verdicts rest on the state being complete, so there every kind that a table reads counts.
         for kind in engine.kinds.values() if of_state else ():
             self._groups[kind.name].add(kind.group)
+        if of_state:
+            self._groups[snapshots.KIND].add(snapshots.GROUP)
 
     def names_judged_kind(self, text: str) -> bool:
         return any(self.is_judged(kind, text) for kind in set(KIND_LINE.findall(text)))
