@@ -4,7 +4,7 @@ import asyncio
 import copy
 import json
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -40,6 +40,8 @@ class StubCluster:
         self._events = []
         self._oldest_version = 0
         self._changed = asyncio.Event()
+        # The version at which the watch cache is stuck.
+        self._cached_version = None
 
     def put(self, *documents, plural=None):
         for document in documents:
@@ -58,6 +60,14 @@ class StubCluster:
     def compact(self):
         """Forget the history, so that an older watch cannot resume."""
         self._oldest_version = len(self._events)
+
+    @contextmanager
+    def lagging(self):
+        """Within the block, watches and lists that name a version see no further change."""
+        self._cached_version = len(self._events)
+        yield
+        self._cached_version = None
+        self._announce()
 
     def made(self, verb, plural):
         """The calls with that verb, but for dry runs and look-ups by name."""
@@ -114,16 +124,21 @@ class StubCluster:
         self.objects[key] = document
         if event == "DELETED":
             del self.objects[key]
+        self._announce()
+        return document
+
+    def _announce(self):
         self._changed.set()
         self._changed = asyncio.Event()
-        return document
 
     def _page(self, plural, namespace, query):
         name = query.get("fieldSelector", "").removeprefix("metadata.name=")
-        items = [d for key, d in self.objects.items() if _is_in(key, plural, namespace) and name in ("", key[2])]
+        events = self._events[: self._cached_version] if "resourceVersion" in query else self._events
+        latest = {key: None if event == "DELETED" else document for event, key, document in events}
+        items = [d for key, d in latest.items() if d and _is_in(key, plural, namespace) and name in ("", key[2])]
         start = int(query.get("continue", 0))
         end = start + query.get("limit", len(items))
-        metadata = {"resourceVersion": str(len(self._events)), "continue": str(end) if end < len(items) else ""}
+        metadata = {"resourceVersion": str(len(events)), "continue": str(end) if end < len(items) else ""}
         return {"metadata": metadata, "items": items[start:end]}
 
     async def _stream(self, plural, namespace, query):
@@ -133,7 +148,7 @@ class StubCluster:
             return
         end = asyncio.get_running_loop().time() + query["timeoutSeconds"]
         while True:
-            while seen < len(self._events):
+            while seen < (self._cached_version or len(self._events)):
                 event, key, document = self._events[seen]
                 seen += 1
                 if _is_in(key, plural, namespace):
