@@ -81,3 +81,15 @@ def test_closer_thresholds_pass_while_they_are_still_out_of_order():
 def test_an_update_without_spec_gets_it_again_while_the_class_has_only_defaults(stored, is_filled):
     patch = ENGINE.mutate(request_for(aks() | {"spec": None}, stored), state_with([])).patch
     assert patch == [{"op": "add", "path": "/spec", "value": {}}] * is_filled
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_denied"),
+    [
+        pytest.param("0 0 9 * * 7", "0 9 * * 7", False, id="the seconds go"),
+        pytest.param("0 9 * * 7 2027", "0 9 * * 7", False, id="the year goes"),
+        pytest.param("0 0 9 * * 6", "0 9 * * 7", True, id="the seconds go, and a fault is added"),
+    ],
+)
+def test_dropping_an_extra_field_of_a_schedule_may_show_another_fault(old, new, is_denied):
+    assert judge(schedule(new), [ec2()], schedule(old)).denied == is_denied

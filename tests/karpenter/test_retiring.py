@@ -49,6 +49,15 @@ def test_deleting_the_class_of_a_claim(state, expected):
     assert found(judge(CLASS, state, delete=True)) == expected
 
 
+@pytest.mark.parametrize("nodes", [[], [NODE]], ids=["an empty pool", "a pool with nodes"])
+def test_the_order_of_the_two_deletions_is_given_and_works(nodes):
+    batch = batch_of([CLASS, stored(POOL), *nodes], [], [ec2(), POOL])
+    of_class = with_apply_order(batch, list(batch.judge()))[0].decision
+    assert found(of_class) == [("warn", "object.apply-order", "metadata.name")]
+    assert not judge(stored(POOL), [CLASS, *nodes], delete=True).denied
+    assert found(judge(CLASS, nodes, delete=True)) == []
+
+
 def test_moving_a_pool_off_a_deleted_class_says_nothing_more_of_its_nodes():
     planned = plan_of([CLASS, stored(POOL), NODE], [ec2("next"), MOVED], [ec2()])
     assert (moves(planned), planned.dependents) == ({"NodePool/pool": (["a"], [])}, ())

@@ -97,6 +97,8 @@ def test_toml_that_only_newer_providers_read_is_not_denied(text, severity):
 
 
 VARIABLES = {
+    "a placeholder for a whole part is not denied": (ec2(userData=HEAD + "--b\n${PART}\n--b--\n"), []),
+    "nor is one for a line of settings": (bottlerocket("event-qps = 5\n${MORE}\n"), []),
     "a script with a shell variable is still judged": (ec2(userData=HEAD + PART + "echo ${HOME}\n"), FATAL),
     "so are the settings beside a placeholder": (bottlerocket('a = "${A}"\nevent-qps = "5"'), WRONG_TYPE),
     "a placeholder for a number is not denied": (bottlerocket("event-qps = ${QPS}"), []),

@@ -48,6 +48,7 @@ _FIELDS = (
     _CronField("month", 1, 12, ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")),
     _CronField("day of the week", 0, 6, ("sun", "mon", "tue", "wed", "thu", "fri", "sat")),
 )
+FIELD_COUNT = len(_FIELDS)
 
 
 class Schedule(NamedTuple):
@@ -102,7 +103,7 @@ def parse_schedule(text: str) -> Schedule | list[str]:
     if text.startswith("@") and text not in _MACROS:
         return [*faults, f"{quoted(text)} is not a known macro; use one of {', '.join(_MACROS)}"]
     words = _MACROS.get(text, text).split()
-    if len(words) != len(_FIELDS):
+    if len(words) != FIELD_COUNT:
         return [*faults, f"it needs 5 fields (minute, hour, day, month, day of the week), not {len(words)}"]
     values: list[set[int]] = [set() for _ in _FIELDS]
     for word, field, found in zip(words, _FIELDS, values, strict=True):

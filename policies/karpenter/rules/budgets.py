@@ -2,6 +2,7 @@
 
 from policies.engine import Problem, Problems, Rules
 from policies.karpenter.model.budgets import REASONS, ParsedBudget, permanent_limits, reasons_with_gaps
+from policies.karpenter.model.cron import FIELD_COUNT
 from policies.karpenter.review import PoolReview
 
 RULES = Rules[PoolReview]()
@@ -15,7 +16,7 @@ def budget_schedule(review: PoolReview) -> Problems:
     for i, budget in enumerate(review.budgets):
         for fault in budget.schedule_faults:
             message = f"Karpenter cannot parse this, and would stop all consolidation and drift in the pool: {fault}"
-            yield Problem(f"{_PATH}[{i}].schedule", message, fault)
+            yield Problem(f"{_PATH}[{i}].schedule", message, fault, warn_only=_drops_extra_fields(review, i))
 
 
 @RULES.warn("nodeclass.budget-gap")
@@ -57,6 +58,16 @@ def budget_inert(review: PoolReview) -> Problems:
         if oddity:
             name, message = oddity
             yield Problem(f"{_PATH}[{i}].{name}", message, budget.written)
+
+
+def _drops_extra_fields(review: PoolReview, position: int) -> bool:
+    """Whether an update only takes the seconds or the year off a schedule. Too many fields hid its other faults."""
+    stored = review.old.spec.disruption.budgets if review.old else ()
+    if position >= len(stored):
+        return False
+    old = (stored[position].schedule or "").split()
+    new = (review.budgets[position].written.schedule or "").split()
+    return len(old) > len(new) == FIELD_COUNT and new in (old[:FIELD_COUNT], old[1 : FIELD_COUNT + 1])
 
 
 def _are_all_valid(review: PoolReview) -> bool:

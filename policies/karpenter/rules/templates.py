@@ -51,7 +51,7 @@ def invalid_template(review: PoolReview) -> Problems:
         if values.key == CAPACITY_TYPE and not values.known_count:
             # The same finding for each value, so that an update may drop some of them.
             for value in values.unknown:
-                yield _invalid(values.field, values.described(), f"use {' or '.join(values.known)}", value)
+                yield _invalid(values.field, values.described(), f"use one of {', '.join(values.known)}", value)
 
 
 @RULES.warn("nodeclass.pool-value", upstream="controller, in newer releases")

@@ -37,7 +37,9 @@ def unusable(review: EC2Review) -> Iterator[Problem | Unchecked]:
         yield Problem(USER_DATA, message, "version", warn_only=True)
     elif isinstance(review.toml, NotToml):
         fault = f"is not TOML {review.toml.position}".rstrip()
-        yield unusable_text(review, f"{fault}, so no Bottlerocket node would launch; write settings, not a script")
+        is_script = review.spec.user_data.lstrip().startswith("#!")
+        remedy = "write settings, not a script" if is_script else "correct the syntax"
+        yield unusable_text(review, f"{fault}, so no Bottlerocket node would launch; {remedy}")
     if review.mime.wrong_type:
         message = (
             f"starts as MIME but {review.mime.wrong_type}, so no node would launch; "
