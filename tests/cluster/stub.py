@@ -40,8 +40,8 @@ class StubCluster:
         self._events = []
         self._oldest_version = 0
         self._changed = asyncio.Event()
-        # The version at which the watch cache is stuck.
-        self._cached_version = None
+        # What the watch cache holds while it lags.
+        self._stuck_objects = self._stuck_version = None
 
     def put(self, *documents, plural=None):
         for document in documents:
@@ -64,9 +64,9 @@ class StubCluster:
     @contextmanager
     def lagging(self):
         """Within the block, watches and lists that name a version see no further change."""
-        self._cached_version = len(self._events)
+        self._stuck_objects, self._stuck_version = dict(self.objects), len(self._events)
         yield
-        self._cached_version = None
+        self._stuck_objects = self._stuck_version = None
         self._announce()
 
     def made(self, verb, plural):
@@ -133,12 +133,13 @@ class StubCluster:
 
     def _page(self, plural, namespace, query):
         name = query.get("fieldSelector", "").removeprefix("metadata.name=")
-        events = self._events[: self._cached_version] if "resourceVersion" in query else self._events
-        latest = {key: None if event == "DELETED" else document for event, key, document in events}
-        items = [d for key, d in latest.items() if d and _is_in(key, plural, namespace) and name in ("", key[2])]
+        objects, version = self.objects, len(self._events)
+        if self._stuck_objects and "resourceVersion" in query:
+            objects, version = self._stuck_objects, self._stuck_version
+        items = [d for key, d in objects.items() if _is_in(key, plural, namespace) and name in ("", key[2])]
         start = int(query.get("continue", 0))
         end = start + query.get("limit", len(items))
-        metadata = {"resourceVersion": str(len(events)), "continue": str(end) if end < len(items) else ""}
+        metadata = {"resourceVersion": str(version), "continue": str(end) if end < len(items) else ""}
         return {"metadata": metadata, "items": items[start:end]}
 
     async def _stream(self, plural, namespace, query):
@@ -148,7 +149,7 @@ class StubCluster:
             return
         end = asyncio.get_running_loop().time() + query["timeoutSeconds"]
         while True:
-            while seen < (self._cached_version or len(self._events)):
+            while seen < (self._stuck_version or len(self._events)):
                 event, key, document = self._events[seen]
                 seen += 1
                 if _is_in(key, plural, namespace):

@@ -27,10 +27,9 @@ AT_ADMISSION = {kind.name for p in ENGINE.policies if p.at_admission and not p.a
 CRD_SET = list(CRD_SETS)[-1]
 WATCHED = ENGINE.new_state(watched_only=True).tables.keys()
 FILES = sorted((ROOT / "tests" / "cases").glob("*.yaml"))
-# These read the Namespaces, which differ from a case's: the API server has its own, and cannot finish deleting one.
-NOT_COMPARED = {"fleet.namespace-missing", "fleet.reserved-namespace"}
 # It needs ConfigMaps and Secrets, and leaves it to its neighbour to say that it went unchecked.
-NOT_COMPARED |= {"karmada.dependency-elsewhere"}
+NOT_COMPARED = {"karmada.dependency-elsewhere"}
+NAMESPACES = "/api/v1/namespaces"
 THEN = "2026-01-01T00:00:00Z"
 HOLD = "example.com/hold"
 
@@ -77,20 +76,30 @@ def with_required_fields(value, key=""):
     return {name: with_required_fields(inner, name) for name, inner in value.items()}
 
 
-def with_namespaces(case):
-    """The command line denies nothing for a namespace that it only assumed, but an API server always knows it."""
+def with_namespaces(plane, case):
+    """The case with the API server's Namespaces in place of its own, because deleting one would never finish."""
+    # The command line denies nothing for a namespace that it only assumed, but an API server always knows it.
     new, old = (document and Manifest(document, ENGINE).document for document in (case.object, case.old_object))
-    return msgspec.structs.replace(case, object=new, old_object=old)
+    for document in (new, *case.state):
+        metadata = document["metadata"]
+        ensure_namespace(plane, metadata["name"] if is_namespace(document) else metadata.get("namespace", "default"))
+    listed = plane.request("GET", NAMESPACES).json["items"]
+    state = [namespace | {"apiVersion": "v1", "kind": "Namespace"} for namespace in listed]
+    state += [document for document in case.state if not is_namespace(document)]
+    return msgspec.structs.replace(case, object=new, old_object=old, state=state)
+
+
+def is_namespace(document):
+    return document["kind"] == "Namespace"
 
 
 @cache
 def ensure_namespace(plane, name):
-    plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
+    plane.request("POST", NAMESPACES, {"metadata": {"name": name}})
 
 
 def store(plane, document, stored):
     metadata = document["metadata"]
-    ensure_namespace(plane, metadata.get("namespace", "default"))
     body = without(document, "resourceVersion", "uid")
     if "deletionTimestamp" in metadata and not metadata.get("finalizers"):
         body["metadata"]["finalizers"] = [HOLD]
@@ -145,9 +154,8 @@ def replay(plane, case, expected):
     ]
     stored = []
     try:
-        ensure_namespace(plane, subject["metadata"].get("namespace", "default"))
         for document in (*others, *old):
-            if document in old or (Manifest(document, ENGINE).kind in WATCHED and document["kind"] != "Namespace"):
+            if document in old or (Manifest(document, ENGINE).kind in WATCHED and not is_namespace(document)):
                 store(plane, document, stored)
         replies = []
 
@@ -179,7 +187,7 @@ def test_cases_get_the_findings_of_check(plane, dry_runs_only, schemas, file):
     crds, with_schemas = schemas
     tally, wrong = Counter(), []
     for written, _ in read_cases([file]):
-        case = with_namespaces(written)
+        case = with_namespaces(plane, written)
         judged = run_case(case, with_schemas, NOW, crds)
         unchecked = unchecked_by_the_server(case, judged.request) if judged.decision.findings else ()
         findings = [finding for finding in judged.decision.findings if finding.rule not in unchecked]
