@@ -60,7 +60,7 @@ CASES = {
     "status is dropped": Case(widget() | {"status": {"ready": "no"}}),
     "wrong type": Case(widget(replicas="2"), "type", "spec.replicas"),
     "wrong type, so a rule errs": Case(widget(replicas="2", least=1), "type", "spec.replicas"),
-    "a boolean is no integer": Case(widget(least=True), "type", "spec.least"),
+    "a boolean is not an integer": Case(widget(least=True), "type", "spec.least"),
     "a whole float is an integer": Case(widget(small=2.0)),
     "a fraction is not": Case(widget(replicas=2.5), "type", "spec.replicas"),
     "past 64 bits": Case(widget(small=2**64), "type", "spec.small"),
