@@ -18,7 +18,7 @@ from policies.engine.views import Document, Json
 
 # The forms of envsubst, Flux and Terraform. `$${VAR}` is their escape, and KubeFleet fills `${MEMBER-CLUSTER-NAME}`.
 _PLACEHOLDER = re.compile(
-    r"(?<!\$)\$\{ ?(?!(?i:member(?:[-_]|cluster)))[A-Za-z_]\w*(?:[-:=+?/#%^,.(\[ ][^}\n]{0,500})?\}"
+    r"(?<!\$)\$\{ ?(?!(?i:member(?:[-_ ]|cluster)))[A-Za-z_]\w*(?:[-:=+?/#%^,.(\[ ][^}\n]{0,500})?\}"
 )
 _PLACEHOLDER_LINE = re.compile(rf"^[ \t]*{_PLACEHOLDER.pattern}[ \t]*\r?$", re.MULTILINE)
 # A word, a number, and None, which leaves the key out, empties a line of its own, or else is a boolean.
@@ -69,7 +69,12 @@ def _apart_from_unnamed(found: Found, unchecked: _Unchecked) -> Iterator[tuple[R
 
 
 def _filled_later(placeholder: str) -> str:
-    return f"the placeholder {placeholder} is filled in later"
+    return f"the placeholder {_without_default(placeholder)} is filled in later"
+
+
+def _without_default(placeholder: str) -> str:
+    """`${TOKEN}` for `${TOKEN:=value}`, because a default may be a secret."""
+    return re.sub(r"^(\$\{) ?([\w.]+).*", r"\1\2}", placeholder)
 
 
 def with_stored_values(written: Any, base: Any, stored: Any) -> Any:
@@ -90,7 +95,7 @@ def with_stored_values(written: Any, base: Any, stored: Any) -> Any:
 
 def placeholder_fields(request: Request) -> dict[str, str]:
     """The placeholders that stand for a whole value or a part of one line, by fields such as `spec.args.0`."""
-    return {each.field: each.text for each in _placeholders(request) if not each.embedded}
+    return {each.field: _without_default(each.text) for each in _placeholders(request) if not each.embedded}
 
 
 def placeholder_doubt(request: Request) -> str:
@@ -100,7 +105,7 @@ def placeholder_doubt(request: Request) -> str:
         # A shell variable that the stored script has too is not going to be filled in.
         is_shell_variable = each.embedded and (not old or each.text.encode() in old)
         if not is_shell_variable and not is_within(each.field, "metadata.annotations"):
-            return f"{request.id} holds the placeholder {each.text}"
+            return f"{request.id} holds the placeholder {_without_default(each.text)}"
     return ""
 
 

@@ -231,7 +231,14 @@ def test_a_name_that_is_a_placeholder_clashes_with_nothing(own, other):
         pytest.param("$${SIZE}", "deny", id="escaped"),
         pytest.param("${MEMBER-CLUSTER-NAME}", "deny", id="a KubeFleet variable"),
         pytest.param("${MemberClusterName}", "deny", id="a misspelt KubeFleet variable"),
+        pytest.param("${MEMBER CLUSTER NAME}", "deny", id="a KubeFleet variable with spaces"),
     ],
 )
 def test_what_counts_as_a_placeholder(size, expected):
     assert verdict(cart(size=size)) == expected
+
+
+def test_the_default_of_a_placeholder_is_not_repeated():
+    [(_, reason)] = judge(cart(size="${SIZE:=hunter2}"), engine=engine()).unchecked
+    assert "${SIZE}" in reason
+    assert "hunter2" not in reason

@@ -59,7 +59,8 @@ def everywhere(plane, document, name):
 
 class TestWithoutGuard:
     @pytest.fixture(scope="class", autouse=True)
-    def replica(self, hub):
+    @classmethod
+    def replica(cls, hub):
         with serving(hub) as replica:
             yield replica
 
