@@ -77,7 +77,7 @@ def patching(plane: ControlPlane, per_second: float, patch: Callable[[int], tupl
 def placements(bench: Bench) -> None:
     """Placements over a fleet in which every cluster reports every 10 s"""
     plane = control_plane(bench)
-    create_all(plane, [fleets.web_deployment()])
+    create_all(plane, [fleets.web_deployment(), fleets.PLACED_NAMESPACE])
     opa = Load(*bench.opa(), fleets.policy_review())
     costs = {}
     for family, cluster, review in (

@@ -73,6 +73,9 @@ def policy_review() -> Document:
     return review
 
 
+PLACED_NAMESPACE: Document = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "training"}}
+
+
 def placement_review() -> Document:
     expressions = [
         {"name": "kubernetes-fleet.io/node-count", "operator": "Ge", "values": ["5"]},
