@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from policies.engine.assumptions import assumed_namespace
 from policies.engine.decision import Decision
 from policies.engine.dispatch import Checklist
 from policies.engine.findings import Finding, Problem, Severity, overlap
@@ -34,6 +35,7 @@ class Grading(Struct, dict=True):
     overridden: dict[str, None] = {}
     would_deny: dict[str, None] = {}
     rests_on: dict[Ref, None] = {}
+    unchecked: dict[tuple[str, str], None] = {}
 
     def of(self, ungraded: Decision) -> Decision:
         findings = self._findings()
@@ -46,6 +48,7 @@ class Grading(Struct, dict=True):
             overridden=tuple(self.overridden),
             would_deny=tuple(self.would_deny),
             rests_on=(*self.rests_on, *ungraded.rests_on),
+            unchecked=(*ungraded.unchecked, *self.unchecked),
         )
 
     def _findings(self) -> tuple[Finding, ...]:
@@ -55,7 +58,10 @@ class Grading(Struct, dict=True):
         findings: dict[tuple[str, str, str], Finding] = {}
         for rule, problem in sorted(self.found, key=lambda pair: pair[0].restates_schema):
             exception = self._exception_for(rule)
-            if self.mode(rule) == "off" or (exception and exception.mode == "off"):
+            if self.mode(rule) == "off":
+                continue
+            if exception and exception.mode == "off":
+                self._note_guessed_exception(rule, exception)
                 continue
             severity, note = self._grade(rule, problem, exception)
             message = f"{problem.message} ({note})" if note else problem.message
@@ -108,6 +114,12 @@ class Grading(Struct, dict=True):
             if not exception.has_expired(request.time) and exception.covers(rule.id, namespace, self.name)
         ]
         return min(applying, key=lambda exception: exception.mode != "off", default=None)
+
+    def _note_guessed_exception(self, rule: Rule, exception: RuleException) -> None:
+        """The deployer may put the object in a namespace that the exception does not cover."""
+        request = self.inspection.request
+        if request.namespace_assumed and exception.namespaces:
+            self.unchecked[rule.id, assumed_namespace(request)] = None
 
     def _why_not_refused(self, rule: Rule, problem: Problem) -> str | None:
         state = self.inspection.state

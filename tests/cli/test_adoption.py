@@ -32,6 +32,16 @@ def test_check_and_audit_honour_exceptions_alike(findings, write, name, command)
     assert found == {"a": [(severity, "shelf.empty") for severity in severities]}
 
 
+@pytest.mark.parametrize(
+    ("options", "unchecked"), [([], ["shelf.empty"]), (["-n", "lab"], [])], ids=["assumed", "given"]
+)
+def test_an_exception_for_a_namespace_that_is_only_assumed_hides_nothing(results, write, options, unchecked):
+    exception = excepting(write, namespaces=["lab"], mode="off")
+    [result] = results("check", write("in.yaml", shelf("a")), *exception, *options)
+    assert result["findings"] == []
+    assert [each["rule"] for each in result["unchecked"] if "assumed" in each["reason"]] == unchecked
+
+
 def test_a_lowered_denial_says_so(usher, write):
     file = write("in.yaml", shelf("a"))
     assert 'would be denied, but an exception applies: "moving"' in usher("check", file, *excepting(write)).stdout
