@@ -93,6 +93,12 @@ def with_stored_values(written: Any, base: Any, stored: Any) -> Any:
     return written
 
 
+def may_become(written: str, name: str) -> bool:
+    """Whether filling in the placeholders of a name or namespace could give that one."""
+    first, *others = _PLACEHOLDER.split(written)
+    return name.startswith(first) and name.endswith(others[-1]) if others else written == name
+
+
 def placeholder_fields(request: Request) -> dict[str, str]:
     """The placeholders that stand for a whole value or a part of one line, by fields such as `spec.args.0`."""
     return {each.field: _without_default(each.text) for each in _placeholders(request) if not each.embedded}

@@ -1,6 +1,6 @@
 """Judges a set of manifests together, as the state that the cluster will end in."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -62,6 +62,7 @@ class Batch:
 
     Their order does not change a verdict, but of two manifests for one object the others see the later.
     `base` are the manifests that were applied before, which show whether a missing field is being removed.
+    `doubts` says of some written objects why the cluster may get another version, which makes their effects uncertain.
     """
 
     def __init__(
@@ -72,7 +73,8 @@ class Batch:
         stored: Stored,
         now: float,
         *,
-        base: Iterable[Manifest] = (),
+        base: Collection[Manifest] = (),
+        doubts: Mapping[ObjectId, str] | None = None,
         verbose: bool = False,
         exhaustive: bool = False,
     ) -> None:
@@ -93,11 +95,13 @@ class Batch:
         # The written objects that count as unchanged, though a snapshot let only some of their fields be compared.
         self.partly_compared: list[ObjectId] = []
         # The changed objects that no predictor is shown: they have no name yet, or a version that usher does not know.
-        self.passed_over: list[ObjectId] = []
+        applied_before = {manifest.text for manifest in base}
+        unnamed = (each for each in (*written, *deleted) if not each.key[1] and each.text not in applied_before)
+        self.passed_over = [manifest.identity for manifest in unnamed]
         self.change = Change(
             self._writes(), self.state, engine.config, now, Budget(), exhaustive=exhaustive, verbose=verbose
         )
-        self.forecast = Forecast(engine.families, self.change)
+        self.forecast = Forecast(engine.families, self.change, doubts)
         self.state.written = set(self.forecast.writes)
 
     def __len__(self) -> int:
@@ -168,12 +172,14 @@ class Batch:
     def _writes(self) -> Iterator[Write]:
         """The objects that end up other than they were."""
         for identity, manifest in self._given.items():
+            if not identity.name:
+                continue
             old, new = self.before.get(identity), self._after.get(identity)
             seen = new and self._as_seen(new)
             if old and seen and self._is_unchanged(old, seen, manifest):
                 # The stored version has the API server's defaults, which the manifest lacks.
                 old.store(self.state)
-            elif not identity.name or (manifest.kind and manifest.version not in manifest.kind.versions):
+            elif manifest.kind and manifest.version not in manifest.kind.versions:
                 self.passed_over.append(identity)
             elif seen:
                 yield Write(self._request(seen), seen.kind, identity.name)

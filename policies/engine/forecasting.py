@@ -1,6 +1,6 @@
 """Runs the predictors over a change, each at most once and only when its effects are asked for."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 
 import msgspec
@@ -42,8 +42,11 @@ class Outcome:
 
 
 class Forecast:
-    def __init__(self, families: Sequence[Family], change: Change) -> None:
+    def __init__(
+        self, families: Sequence[Family], change: Change, doubts: Mapping[ObjectId, str] | None = None
+    ) -> None:
         self.change = change
+        self._doubts = doubts or {}
         self.writes = {write.id: write for write in change.writes}
         self.predictors = [
             *(predictor(change) for family in families for predictor in family.predictors),
@@ -94,7 +97,10 @@ class Forecast:
 
     @lazy
     def placeholder_doubts(self) -> dict[ObjectId, str]:
-        doubts = ((write.id, placeholder_doubt(write.request)) for write in self.change.writes)
+        """For each written object that its deployer will still change, how it will."""
+        doubts = (
+            (each.id, placeholder_doubt(each.request) or self._doubts.get(each.id)) for each in self.change.writes
+        )
         return {identity: doubt for identity, doubt in doubts if doubt}
 
     def _with_placeholders_doubted(self, effect: Effect) -> Effect:

@@ -81,12 +81,18 @@ def _unpredicted(
             # An effect that it does cause is marked as uncertain already.
             if write.id not in causes and placeholder_doubt(write.request):
                 by_reason["a placeholder is filled in later"][write.id] = None
-            # A namesake in the assumed namespace shows that the guess is very likely right.
-            if write.request.namespace_assumed and write.request.operation == "CREATE":
+            if _may_be_elsewhere(write, causes):
                 by_reason[assumed_namespace(write.request)][write.id] = None
     if batch.partly_compared:
         by_reason[_PARTLY_COMPARED] = dict.fromkeys(batch.partly_compared)
     return {reason: tuple(objects) for reason, objects in by_reason.items()}
+
+
+def _may_be_elsewhere(write: Write, causes: Collection[ObjectId]) -> bool:
+    """A namesake in the assumed namespace shows that the guess is very likely right, unless it is a guess itself."""
+    request = write.request
+    is_unconfirmed = request.operation == "CREATE" or (request.old_namespace_assumed and write.id not in causes)
+    return request.namespace_assumed and is_unconfirmed
 
 
 def _by_loss(effect: Effect) -> tuple[bool, int, int, int, ObjectId, str]:

@@ -15,6 +15,7 @@ from policies.engine.text import listed
 from webhook.cli.errors import note
 from webhook.cli.inputs import oddities
 from webhook.cli.inputs.alternatives import Alternatives, Location
+from webhook.cli.inputs.deletions import perhaps_kept
 from webhook.cli.inputs.extensions import load_crds, wanted_parameters
 from webhook.cli.inputs.loading import load_engine
 from webhook.cli.inputs.reading import Source
@@ -49,7 +50,7 @@ class _Files(NamedTuple):
 
     inputs: dict[Manifest, Location]
     base: dict[Manifest, Location]
-    # Those of the base whose counterpart could not be read or built. The inputs lack them, but do not delete them.
+    # Those of the base that may live on in what could not be read or built. The inputs do not delete them.
     unknown_fate: set[Manifest]
 
     def only(self, wanted: Sequence[Manifest]) -> "_Files":
@@ -74,6 +75,9 @@ class Setup:
         self.sources: dict[Manifest, Source] = {}
         # Inputs that could not be read. Everything else is judged first, and then the command fails.
         self.errors: list[str] = []
+        # What is left out of the change because nothing built it, in words, and the manifests that a build would patch.
+        self.unbuilt: list[str] = []
+        self._patched: set[Source] = set()
 
     @property
     def has_state(self) -> bool:
@@ -135,6 +139,7 @@ class Setup:
         inputs, base = self._read(options.paths, screen), self._read(options.base)
         inputs.note_omissions(options.verbose)
         self.errors += inputs.errors
+        self.unbuilt, self._patched = list(inputs.describe_unbuilt(options.verbose)), inputs.patched
         # The change may be the very repair of a broken file, so the base's errors do not fail it.
         for error in base.errors:
             note(f"left out of the base: {error}")
@@ -150,6 +155,12 @@ class Setup:
         for manifest, at in files.base.items():
             if at in incomplete or self.sources[manifest].release in inputs.unbuilt_releases:
                 files.unknown_fate.add(manifest)
+        new_kinds = _kinds_by_place(inputs, locate_input) - _kinds_by_place(base, locate_base)
+        kept = perhaps_kept(files.base.keys() - files.unknown_fate, files.inputs, {kind for _, kind in new_kinds})
+        if kept:
+            self.unbuilt.append(_describe_kept(kept, options.verbose))
+            note(f"not judged: {self.unbuilt[-1]}")
+        files.unknown_fate.update(kept)
         oddities.note_unjudged(files.inputs, self.engine)
         return files
 
@@ -178,8 +189,14 @@ class Setup:
         if editor:
             change = _edited(before, change, editor)
         stored = msgspec.structs.replace(self.state.stored(), manifests=before.values())
+        doubts = {
+            each.identity: f"a kustomization may patch {each.identity}; --render builds that"
+            for each in subjects
+            if self.sources[each] in self._patched
+        }
+        verbose = self.options.verbose
         with spinning("Indexing the state"):
-            return Batch(self.engine, *change, stored, self.now, base=base.values(), verbose=self.options.verbose)
+            return Batch(self.engine, *change, stored, self.now, base=files.base, doubts=doubts, verbose=verbose)
 
     def _companions(self, sources: Iterable[Source]) -> set[Kind]:
         """Kinds that the inputs need, even from a cluster that does not yet serve the inputs' own kinds."""
@@ -220,6 +237,18 @@ def _locator(paths: Sequence[Path]) -> Callable[[Path], Location]:
     skipped = shared_steps(folders)
     here = Path.cwd().parts
     return lambda file: (file.parts if file.is_absolute() else here + file.parts)[skipped:]
+
+
+def _kinds_by_place(contents: Contents, locate: Callable[[Path], Location]) -> set[tuple[Location, str]]:
+    return {(locate(file), kind) for file, kinds in contents.template_kinds.items() for kind in kinds}
+
+
+def _describe_kept(kept: Collection[Manifest], verbose: bool) -> str:
+    names = sorted({str(manifest.identity) for manifest in kept})
+    return (
+        f"the deletion of {listed(names, len(names) if verbose else 3)}, because a new template, or a new manifest "
+        "with a placeholder or without a namespace, may be the same object; give --render or --namespace"
+    )
 
 
 def _edited(before: Mapping[ObjectId, Manifest], change: Edits, editor: Editor) -> Edits:

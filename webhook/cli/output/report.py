@@ -107,6 +107,7 @@ class Report:
         self.verbose = setup.options.verbose
         self.fail_on = fail_on
         self.input_errors = setup.errors
+        self.unbuilt = setup.unbuilt
         # Only an audit reports these.
         self.expired_exceptions: Sequence[RuleException] | None = None
         self.results: list[Result] = []

@@ -1,6 +1,7 @@
 """What reading a repository gives: its manifests, and an account of everything that was left out."""
 
 from collections import Counter
+from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path
 
@@ -40,15 +41,23 @@ class Contents(Struct):
     incomplete: set[Path] = set()
     # Likewise the releases that could not be built, by kind and name.
     unbuilt_releases: set[str] = set()
+    # The kinds that each template which was passed over names.
+    template_kinds: dict[Path, set[str]] = {}
+    # The manifests that a kustomization which was not built may patch.
+    patched: set[Source] = set()
 
     def note_omissions(self, verbose: bool, where: str = "") -> None:
         if self.passed_over:
             self._note_passed_over(verbose, where)
         for near_miss in self.near_misses:
             note(f"not judged: {near_miss}")
+        for unbuilt in self.describe_unbuilt(verbose):
+            note(f"not judged{where}: {unbuilt}")
+
+    def describe_unbuilt(self, verbose: bool) -> Iterator[str]:
         for remedy in dict.fromkeys(self.not_rendered.values()):
             names = [name for name, its_remedy in self.not_rendered.items() if its_remedy == remedy]
-            note(f"not judged{where}: what is built by {listed(names, len(names) if verbose else 3)}; {remedy}")
+            yield f"what is built by {listed(names, len(names) if verbose else 3)}; {remedy}"
 
     def _note_passed_over(self, verbose: bool, where: str) -> None:
         counts = Counter(reason for reason, _ in self.passed_over.values())

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,15 @@ _GROUP = "kustomize.config.k8s.io"
 class _FileReference(View):
     path: str = ""
     paths: tuple[str, ...] = ()
+
+
+class _Target(View):
+    kind: str = ""
+
+
+class _Patch(_FileReference):
+    patch: str = ""
+    target: _Target = field(default_factory=_Target)
 
 
 class _Generator(View):
@@ -40,9 +50,9 @@ class _Fields(View):
     bases: tuple[str, ...] = ()
     components: tuple[str, ...] = ()
     transformers: tuple[str, ...] = ()
-    patches: tuple[_FileReference | str, ...] = ()
+    patches: tuple[_Patch | str, ...] = ()
     patches_strategic_merge: tuple[str, ...] = ()
-    patches_json6902: tuple[_FileReference, ...] = ()
+    patches_json6902: tuple[_Patch, ...] = ()
     config_map_generator: tuple[_Generator, ...] = ()
     secret_generator: tuple[_Generator, ...] = ()
     helm_charts: tuple[_HelmChart, ...] = ()
@@ -59,6 +69,7 @@ class Kustomization(Struct, frozen=True, eq=False):
     # Patches, and the files that generators wrap in a ConfigMap or Secret. Neither is applied as it stands.
     fragments: frozenset[str]
     charts: frozenset[str]
+    patched_kinds: frozenset[str]
 
 
 class Kustomizations:
@@ -90,6 +101,12 @@ class Kustomizations:
             below = (self._by_folder.get(path) for path in sorted(kustomization.resources))
             reached += [each for each in below if each and each not in reached]
         return reached
+
+    def patched_by(self, root: Kustomization) -> Iterator[tuple[str, str]]:
+        """Each file that it builds, with each kind that a patch in that build is for."""
+        reached = self.reached_from(root)
+        kinds = {kind for each in reached for kind in each.patched_kinds}
+        return product((path for each in reached for path in each.resources), kinds)
 
     def use_helm(self, folders: Iterable[Path]) -> bool:
         roots = filter(None, map(self.of, folders))
@@ -124,6 +141,7 @@ def _load(folder: Path) -> Kustomization | None:
         resources=real([*fields.resources, *fields.bases, *fields.components, *fields.transformers]),
         fragments=real(_fragments(fields, folder)),
         charts=real(f"{fields.helm_globals.chart_home}/{chart.name}" for chart in fields.helm_charts),
+        patched_kinds=frozenset(_patched_kinds(fields, folder)),
     )
 
 
@@ -138,18 +156,27 @@ def _fragments(fields: _Fields, folder: Path) -> Iterator[str]:
     for generator in (*fields.config_map_generator, *fields.secret_generator):
         yield from (entry.rpartition("=")[2] for entry in generator.files)
     for transformer in fields.transformers:
-        for document in _transformer_documents(transformer, folder):
+        for document in _documents_of(transformer, folder):
             reference = Walk().convert(document, _FileReference)
             yield from (reference.path, *reference.paths)
 
 
-def _transformer_documents(transformer: str, folder: Path) -> list[Any]:
-    """A transformer is given inline, as a file, or as a folder of such files."""
-    if not _is_path(transformer):
+def _patched_kinds(fields: _Fields, folder: Path) -> Iterator[str]:
+    for patch in (*fields.patches, *fields.patches_json6902, *fields.patches_strategic_merge):
+        if isinstance(patch, _Patch) and patch.target.kind:
+            yield patch.target.kind
+            continue
+        documents = _documents_of(patch if isinstance(patch, str) else patch.path or patch.patch, folder)
+        yield from (Walk().convert(document, _Target).kind for document in documents)
+
+
+def _documents_of(entry: str, folder: Path) -> list[Any]:
+    """A patch or a transformer is given inline, as a file, or as a folder of such files."""
+    if not _is_path(entry):
         with suppress(UnreadableError):
-            return [source.document for source in documents_in("", transformer)]
+            return [source.document for source in documents_in("", entry)]
         return []
-    path = folder / transformer
+    path = folder / entry
     files = sorted(path.glob("*.y*ml")) if is_folder(path) else [path]
     return [document for file in files for document in _documents(file)]
 

@@ -16,7 +16,7 @@ from webhook.cli.inputs.repository.contents import Contents, Omission
 from webhook.cli.inputs.repository.deployed_folders import deployed_folders
 from webhook.cli.inputs.repository.kustomizations import Kustomization, Kustomizations
 from webhook.cli.inputs.repository.releases import CHART_FILE
-from webhook.cli.inputs.repository.relevance import Relevance
+from webhook.cli.inputs.repository.relevance import KIND_LINE, Relevance
 from webhook.cli.inputs.repository.screening import Screen, selects_any_kind
 from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES, Exclusions, files_in, folders_above
 from webhook.cli.output.terminal import tracked
@@ -90,6 +90,7 @@ class _Reader:
             renderer.render(self._kustomizations, self._roots, self._charts, self._paths)
         elif not self._options.is_dump:
             self._record_unbuilt()
+            self._record_patched()
         if not self._options.is_dump:
             self._record_folders_not_given()
         return self._contents
@@ -129,7 +130,7 @@ class _Reader:
         if not reading.may_hold_manifests(text):
             self._pass_over(path, Omission.NO_MANIFEST, "it holds no manifest")
         elif templates.is_ytt(text) or (templates.has_actions(text) and self._charts_of(path.parent)):
-            self._pass_over_template(path)
+            self._pass_over_template(path, text)
         elif self._options.screen and self._options.screen.is_unrelated(text):
             self._unrelated[path] = text
         else:
@@ -161,7 +162,7 @@ class _Reader:
         if not manifests:
             self._pass_over(path, Omission.NO_MANIFEST, "it holds no manifest")
         elif templates.has_actions(text) and any(map(self._is_templated, manifests)):
-            self._pass_over_template(path)
+            self._pass_over_template(path, text)
         elif any("sops" in each.document and relevance.is_judged(each.document["kind"], text) for each in manifests):
             self._pass_over(path, Omission.ENCRYPTED, "it is encrypted with SOPS")
         else:
@@ -177,14 +178,15 @@ class _Reader:
 
     def _handle_unparsable(self, path: Path, text: str, error: UnreadableError) -> None:
         if templates.explains_error(text, error.line or 1):
-            self._pass_over_template(path)
+            self._pass_over_template(path, text)
         elif self._options.relevance.names_judged_kind(text):
             self._contents.errors.append(error.message)
             self._contents.incomplete.add(path)
         else:
             self._pass_over(path, Omission.UNREADABLE, f"line {error.line}: {error.reason}")
 
-    def _pass_over_template(self, path: Path) -> None:
+    def _pass_over_template(self, path: Path, text: str) -> None:
+        self._contents.template_kinds[path] = set(KIND_LINE.findall(text))
         self._pass_over(path, Omission.TEMPLATE, "it is a template")
 
     def _pass_over(self, path: Path, reason: Omission, detail: str) -> None:
@@ -205,6 +207,13 @@ class _Reader:
             if any(folder.overlay for folder in deployed_folders(source.document))
         )
         self._contents.not_rendered |= dict.fromkeys([*map(reading.name_of, files), *titles], _USE_RENDER)
+
+    def _record_patched(self) -> None:
+        patched = {pair for root in self._roots for pair in self._kustomizations.patched_by(root)}
+        kinds = {kind for _, kind in patched}
+        for source, file in self._contents.manifests.items():
+            if source.document["kind"] in kinds and (os.path.realpath(file), source.document["kind"]) in patched:
+                self._contents.patched.add(source)
 
     def _record_folders_not_given(self) -> None:
         """A cluster's own folder often holds nothing but pointers to the folders with the manifests."""

@@ -20,6 +20,7 @@ def render(planned: PlanReport) -> str:
             "withoutEffect": _paths(plan.without_effect),
             "unmodelled": _paths(plan.unmodelled),
             "unpredicted": [{"reason": reason, "objects": _paths(each)} for reason, each in plan.unpredicted.items()],
+            "notPlanned": planned.report.unbuilt,
             "errors": planned.errors,
         }
     )

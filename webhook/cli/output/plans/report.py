@@ -74,7 +74,8 @@ class PlanReport:
         """What changes, and what the effects leave out. A change that usher cannot model is never "no change"."""
         plan = self.plan
         if not plan.changed:
-            return ["No object changes.", *self._gaps()]
+            nothing = "No object that usher could read changes." if self.report.unbuilt else "No object changes."
+            return [nothing, *self._gaps()]
         lines = [f"{counted(plan.changed, 'changed object')}, with {counted(len(plan.effects), 'effect')}."]
         if plan.without_effect:
             objects = self._objects(plan.without_effect)
@@ -91,6 +92,7 @@ class PlanReport:
             yield f"Effects of {self._objects(objects)} may be missing: {printable(reason)}."
         if len(gaps) > len(shown):
             yield f"Effects may be missing for {counted(len(gaps) - len(shown), 'more reason')}; --verbose lists all."
+        yield from (f"Not planned: {printable(each)}." for each in self.report.unbuilt)
         if self.errors:
             yield f"This plan is incomplete, because of {counted(len(self.errors), 'error')}."
         if self.plan.unpredicted and not self._has_state:
