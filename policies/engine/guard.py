@@ -138,7 +138,7 @@ def _blamed_on(
         return cause in forecast.writes and forecast.writes[cause].request.operation in operations
 
     for effect in outcome.by_cause.get(write.id, ()):
-        if effect.when == "now" and effect.lost:
+        if effect.when == "now" and effect.lost and not effect.latest.only_follows:
             # An effect can have thousands of causes, but a subject causes few effects.
             is_own_cause = any(each is effect for each in outcome.by_cause.get(effect.subject, ()))
             causes = [effect.subject] if is_own_cause and counts(effect.subject) else effect.causes

@@ -46,6 +46,8 @@ class Prediction(Struct, frozen=True, kw_only=True):
     doubt: str = ""
     # Despite the doubt, at least this many of the lost targets are certain or near certain. The guard counts them.
     surely_lost: int = 0
+    # It loses targets only because it follows another subject. The guard judges that one instead.
+    only_follows: bool = False
     # A clause on why or how fast, such as "10% at a time: nodeClassRef changes".
     note: str = ""
     # Said instead of the counts and names, where those would mislead.

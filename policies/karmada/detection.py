@@ -6,7 +6,7 @@ from policies.engine import Key, ObjectId
 from policies.karmada.control_plane import ControlPlane
 from policies.karmada.events import Events
 from policies.karmada.kinds import policy_id
-from policies.karmada.model.bindings import Binding
+from policies.karmada.model.bindings import Binding, refreshed
 from policies.karmada.model.claims import Claimant
 from policies.karmada.model.templates import Template
 from policies.karmada.settings import PREEMPTION
@@ -26,7 +26,7 @@ def detect(
     plane: ControlPlane, events: Events, template: Template, claim: Key | None, binding: Binding | None
 ) -> Detection:
     """`plane` and `template` are as the change leaves them. `claim` and `binding` are from before it."""
-    detector = _Detector(plane, events, template)
+    detector = _Detector(plane, events, template, binding)
     if claim is None:
         detector.offer(is_released=False)
     else:
@@ -35,10 +35,11 @@ def detect(
 
 
 class _Detector:
-    def __init__(self, plane: ControlPlane, events: Events, template: Template) -> None:
+    def __init__(self, plane: ControlPlane, events: Events, template: Template, binding: Binding | None) -> None:
         self._plane = plane
         self._events = events
         self._template = template
+        self._binding = binding
         self._is_edited = template.id in events.templates
         self.detection = Detection([template.id] if self._is_edited else [])
 
@@ -122,3 +123,10 @@ class _Detector:
             self.detection.lazy_holder = policy
         else:
             self.detection.refresher = policy
+            if policy.spec.is_lazy and not despite_lazy and self._rests_on_an_unsure_edit(policy):
+                self.detection.doubt = "its manifest may equal the stored object, and a Lazy policy waits for an edit"
+
+    def _rests_on_an_unsure_edit(self, policy: Claimant) -> bool:
+        binding, template = self._binding, self._template
+        is_pending = refreshed(binding, template, policy.key, policy.spec) != binding
+        return is_pending and self._events.may_be_unedited(template.id)

@@ -1,7 +1,7 @@
 """A change as the events that Karmada's controllers get from it."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -9,7 +9,7 @@ from policies.engine import Key, ObjectId, lazy
 from policies.engine.change import Change, Write
 from policies.engine.views import Document
 from policies.karmada import kinds, tables
-from policies.karmada.model import filters
+from policies.karmada.model import filters, resources
 from policies.karmada.model.claims import Claimant
 from policies.karmada.model.dependencies import DEPENDENCY_KINDS
 from policies.karmada.model.members import Member
@@ -75,6 +75,16 @@ class Events:
         """The objects that are created, edited or deleted."""
         writes = (write for write in self._change.writes if can_be_claimed(write.id))
         return {write.id: write for write in writes if _without_claim(write.old) != _without_claim(write.new)}
+
+    def may_be_unedited(self, identity: ObjectId) -> bool:
+        """Whether a written manifest only lacks what the stored object has, as it does the API server's defaults."""
+        write = self.templates[identity]
+        old, new = _without_claim(write.old), _without_claim(write.new)
+        # Between two manifests, or two copies of the stored object, a field that is missing has been removed.
+        if not (old and new and old["metadata"].get("uid")) or "resourceVersion" in new["metadata"]:
+            return False
+        # The API server stores a Secret's `stringData` as `data`.
+        return _adds_nothing(new | {"stringData": None}, old, write.old_is_whole)
 
     @lazy
     def deleted_namespaces(self) -> dict[str, ObjectId]:
@@ -183,6 +193,21 @@ def _without_claim(document: Document | None) -> Document | None:
         entries = metadata_map(document, key).items()
         metadata[key] = {name: value for name, value in entries if "propagationpolicy.karmada.io/" not in name}
     return document | {"metadata": metadata}
+
+
+def _adds_nothing(written: Any, stored: Any, is_whole: bool) -> bool:
+    """The API server drops empty values and respells quantities, and a snapshot lacks the fields that nothing reads."""
+    if stored is None or written is None:
+        return not (written and is_whole)
+    if isinstance(written, dict) and isinstance(stored, dict):
+        return all(_adds_nothing(value, stored.get(key), is_whole) for key, value in written.items())
+    if isinstance(written, list) and isinstance(stored, list):
+        pairs = zip(written, stored, strict=False)
+        return len(written) == len(stored) and all(_adds_nothing(*pair, is_whole) for pair in pairs)
+    if written == stored:
+        return True
+    amount = resources.read(stored) if isinstance(stored, str) else None
+    return amount is not None and amount == resources.read(str(written))
 
 
 def _is_noticed(write: Write) -> bool:

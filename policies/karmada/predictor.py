@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from policies.engine import Block, Effect, ObjectId, Prediction, Unchecked, lazy
 from policies.engine.change import Write
-from policies.engine.predictions import CLUSTERS, compare
+from policies.engine.predictions import CLUSTERS, compare, targets
 from policies.engine.predictor import Predictor
 from policies.engine.text import printable, quoted
 from policies.karmada import reach, tables, whereabouts
@@ -16,7 +16,7 @@ from policies.karmada.events import Events
 from policies.karmada.forecast import UID_TIE
 from policies.karmada.kinds import CLUSTER, CLUSTER_POLICY, POLICY, policy_id
 from policies.karmada.model.bindings import Assignment, Binding, binding_key
-from policies.karmada.model.templates import Template
+from policies.karmada.model.templates import Template, template_of
 from policies.karmada.settings import PROPAGATE_DEPS
 from policies.karmada.simulation import Deferred, Simulation, Standing, Transition, standing, ties_of
 from policies.kube.scopes import is_built_in
@@ -36,6 +36,8 @@ class _Move(Struct):
     descending: bool = False
     doubt: str = ""
     surely_lost: int = 0
+    # It is a dependency of a workload that goes on running without `propagateDeps`.
+    is_left_behind: bool = False
 
 
 class BindingPredictor(Predictor):
@@ -50,6 +52,9 @@ class BindingPredictor(Predictor):
         return write.kind in self.kinds or (self.state.objects is not None and write.id in self._other_writes)
 
     def effects(self) -> Iterator[Effect | Unchecked]:
+        if self._lacks_the_fleet():
+            yield Unchecked("the state has no Cluster, although its bindings name some")
+            return
         moves: dict[ObjectId, _Move] = {}
         later: list[Effect] = []
         try:
@@ -70,6 +75,12 @@ class BindingPredictor(Predictor):
 
     def _plane(self) -> ControlPlane:
         return ControlPlane(self.state, self.change.config, self.change.budget)
+
+    def _lacks_the_fleet(self) -> bool:
+        """A Cluster cannot finish deleting while a binding lists it, so such a state has left the Clusters out."""
+        before = self.change.before
+        bindings = (each for table in (tables.BINDINGS, tables.CLUSTER_BINDINGS) for each in before(table).values())
+        return not before(tables.MEMBERS) and any(binding.clusters for binding in bindings)
 
     @lazy
     def _events(self) -> Events:
@@ -107,9 +118,7 @@ class BindingPredictor(Predictor):
                     plane.budget.spend(_OBJECT_COST + _CLUSTER_COST * clusters)
         with change.applied():
             if plane.settings.is_on(PROPAGATE_DEPS):
-                for workload, needed in reach.awaiting_dependencies(plane, events).items():
-                    moves[workload].causes += needed
-                _follow_dependencies(plane, moves)
+                _follow_dependencies(plane, events, moves)
             pending = [
                 (move, deferred)
                 for move in moves.values()
@@ -143,7 +152,11 @@ class BindingPredictor(Predictor):
                 note="; ".join(filter(None, notes)),
                 doubt=move.doubt,
                 surely_lost=move.surely_lost,
+                only_follows=_only_follows(move),
             )
+            if transition.has_old_replicas and not move.doubt:
+                # Its clusters are certain, but its replicas are not.
+                after = structs.replace(after, targets=targets(after.targets))
         return compare(before, after, move.causes)
 
     def _later_effects(self, plane: ControlPlane, pending: list[tuple[_Move, Deferred]]) -> list[Effect]:
@@ -188,6 +201,14 @@ def _has_effect(move: _Move) -> bool:
     return exists and not transition.foreign_scheduler
 
 
+def _only_follows(move: _Move) -> bool:
+    """Whether a dependency keeps every cluster that a policy of its own gave it."""
+    before, after = move.transition.before.binding, move.transition.after
+    if before is None or after is None or move.is_left_behind:
+        return False
+    return bool(before.required_by) and before.held.keys() <= after.clusters
+
+
 def _move(simulation: Simulation, subject: ObjectId, standings: dict[bool, Standing]) -> _Move:
     """Without a UID, the change is run for both ways in which the last tie can fall."""
     runs = {tie: simulation.run(subject, before, tie) for tie, before in standings.items()}
@@ -203,11 +224,15 @@ def _move(simulation: Simulation, subject: ObjectId, standings: dict[bool, Stand
     return _Move(subject, transition, causes, descending, UID_TIE, surely_lost)
 
 
-def _follow_dependencies(plane: ControlPlane, moves: dict[ObjectId, _Move]) -> None:
+def _follow_dependencies(plane: ControlPlane, events: Events, moves: dict[ObjectId, _Move]) -> None:
     """A dependency also runs wherever a workload runs that it follows (`pkg/dependenciesdistributor/`)."""
-    for move in [move for move in moves.values() if move.causes]:
+    awaiting = reach.awaiting_dependencies(plane, events)
+    for move in [move for move in moves.values() if move.causes or move.subject in awaiting]:
         _, workload = binding_key(move.subject)
-        for dependency, clusters in _followers(plane, move):
+        leader = move.transition.after
+        for dependency, clusters in _followers(plane, events, move):
+            if not (move.causes or dependency.id in awaiting[move.subject]):
+                continue
             stored = plane.binding(dependency.id)
             unmoved = _Move(dependency.id, Transition(Standing(stored, None), stored, Detection()), [])
             follower = moves.get(dependency.id, unmoved)
@@ -220,10 +245,11 @@ def _follow_dependencies(plane: ControlPlane, moves: dict[ObjectId, _Move]) -> N
             transition.detection.note = f"it follows {move.subject}"
             follower.causes += move.causes
             follower.doubt = follower.doubt or move.doubt
+            follower.is_left_behind |= leader is not None and not leader.propagates_dependencies
             moves[dependency.id] = follower
 
 
-def _followers(plane: ControlPlane, move: _Move) -> Iterator[tuple[Template, tuple[str, ...]]]:
+def _followers(plane: ControlPlane, events: Events, move: _Move) -> Iterator[tuple[Template, tuple[str, ...]]]:
     """The known dependencies that follow a workload or used to, each with the clusters that it now gets from it."""
     subject, binding = move.subject, move.transition.after
     if move.transition.before.is_predicted:
@@ -232,10 +258,11 @@ def _followers(plane: ControlPlane, move: _Move) -> Iterator[tuple[Template, tup
     following = {each.subject for each in plane.bindings.following(binding_key(subject))}
     wanted = set()
     template = plane.template(subject) if binding and binding.propagates_dependencies else None
-    if template and template.labels is None:
-        wanted = following
-    elif template:
-        wanted = template.dependency_ids
+    if template:
+        # An interpreter may find more than usher does, so a follower stays unless an edit is seen to drop it.
+        write = events.templates.get(subject)
+        named_before = template_of(subject, write.old).dependency_ids if write and write.old else set()
+        wanted = template.dependency_ids | (following - named_before)
     plane.budget.spend((_OBJECT_COST + _CLUSTER_COST * len(_held(binding))) * len(following | wanted))
     for dependency in filter(None, map(plane.template, sorted(following | wanted))):
         yield dependency, tuple(_held(binding)) if dependency.id in wanted else ()

@@ -42,6 +42,8 @@ class Transition(Struct):
     doubt: str = ""
     # The name of another scheduler that would act. The clusters are then left as they were.
     foreign_scheduler: str = ""
+    # The object is edited and usher cannot read its replicas, so those of its binding stand in.
+    has_old_replicas: bool = False
 
 
 class Deferred(NamedTuple):
@@ -122,6 +124,8 @@ class Simulation:
             transition.other_causes.append(events.rebalanced[identity])
         if looks or self._is_woken(binding):
             binding = self._schedule(transition, binding, descending)
+        if transition.has_old_replicas and _size_matters(binding, transition.attempt):
+            transition.doubt = transition.doubt or "its edit may change its replicas, which usher does not read"
         # A deleted cluster loses its Works even where the binding goes on listing it.
         gone = [name for name, event in events.clusters.items() if event.new is None or event.new.deleting]
         transition.after = _without(binding, gone) if gone else binding
@@ -167,8 +171,9 @@ class Simulation:
         if policy is None:
             return False
         transition.after = refreshed(binding, template, policy.key, policy.spec)
-        event = self._events.policies.get(policy.key)
-        if template.id in self._events.templates or transition.after != binding:
+        event, is_edited = self._events.policies.get(policy.key), template.id in self._events.templates
+        transition.has_old_replicas = is_edited and template.demand is None and transition.after.demand is not None
+        if is_edited or transition.after != binding:
             return True
         if event is None:
             return False
@@ -223,6 +228,14 @@ class Simulation:
             if any(taint.effect == "NoExecute" for taint in added):
                 evicted.append(name)
         return sorted(evicted)
+
+
+def _size_matters(binding: Binding, attempt: Attempt | None) -> bool:
+    """If no cluster passes the filters, the object leaves them all whatever its size."""
+    placement = binding.placement
+    if placement is None or (attempt and not attempt.available):
+        return False
+    return placement.strategy != "Duplicated" or bool(placement.spread_constraints)
 
 
 def _without(binding: Binding, clusters: list[str], *, evicted: bool = False) -> Binding:

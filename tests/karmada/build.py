@@ -148,6 +148,17 @@ def config_map(name="settings", **metadata):
     return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, "namespace": "default", **metadata}}
 
 
+def attached(dependency, **clusters):
+    """The binding of a dependency, which follows each named Deployment to its clusters."""
+    kind, name = dependency["kind"], dependency["metadata"]["name"]
+    resource = {"apiVersion": "v1", "kind": kind, "namespace": "default", "name": name}
+    required_by = [
+        {"name": f"{workload}-deployment", "clusters": [{"name": each} for each in names]}
+        for workload, names in clusters.items()
+    ]
+    return binding({}, f"{name}-{kind.lower()}", resource=resource, requiredBy=required_by)
+
+
 def running(holder, held, template=None, term="", **spec):
     """A stored object that a policy has claimed, and its binding after a successful scheduling."""
     template = template or deployment(max(held.values()) if _duplicates(holder) else sum(held.values()))

@@ -17,7 +17,7 @@ from tests.karmada.build import (
     FAMILY,
     WEB,
     admit,
-    binding,
+    attached,
     by,
     cluster,
     config_map,
@@ -259,12 +259,13 @@ def test_replicas_of_other_kinds(template, expected, certain):
 def test_a_dependency_follows_its_workload():
     holder = policy({"propagateDeps": True}, clusterAffinity=named("a"))
     web = deployment(pod={"volumes": [{"configMap": {"name": "settings"}}]})
-    resource = {"apiVersion": "v1", "kind": "ConfigMap", "namespace": "default", "name": "settings"}
-    required_by = [
-        {"name": f"{name}-deployment", "clusters": [{"name": on}]} for name, on in (("web", "a"), ("api", "c"))
+    state = [
+        *FLEET,
+        holder,
+        *running(holder, {"a": 1}, web),
+        config_map(uid="b"),
+        attached(config_map(), web="a", api="c"),
     ]
-    attached = binding({}, "settings-configmap", resource=resource, requiredBy=required_by)
-    state = [*FLEET, holder, *running(holder, {"a": 1}, web), config_map(uid="b"), attached]
     assert changes.moves(plan(state, [policy({"propagateDeps": True}, clusterAffinity=named("b"))])) == {
         "Deployment/default/web": (["a"], ["b"]),
         "ConfigMap/default/settings": (["a", "c"], ["b", "c"]),
@@ -276,6 +277,110 @@ def test_a_new_dependency_follows_the_workload_that_was_waiting_for_it():
     web = deployment(pod={"volumes": [{"configMap": {"name": "settings"}}]})
     planned = plan([*FLEET, holder, *running(holder, {"a": 1}, web)], [config_map(), config_map("unused")])
     assert changes.moves(planned) == {"ConfigMap/default/settings": ([], ["a"])}
+
+
+GUARDED = support.engine_with({"guard": {"clustersLost": 0}}, [FAMILY])
+
+
+def guard_findings(state, written):
+    judged = changes.batch_of(state, written, engine=GUARDED).judge()
+    return [found.strip() for each in judged for found in findings(each.decision) if " change." in found]
+
+
+def mounting(name):
+    return deployment(pod={"volumes": [{"configMap": {"name": name}}]})
+
+
+def with_dependencies(*names):
+    return policy({"propagateDeps": True}, clusterAffinity=named(*names))
+
+
+def followed(web):
+    holder = with_dependencies("a")
+    return [*FLEET, holder, *running(holder, {"a": 1}, web), config_map(uid="b"), attached(config_map(), web="a")]
+
+
+@table("edits", {"as it is": [], "edited": [deployment(2)]})
+def test_a_follower_that_only_its_binding_shows_goes_on_following(edits):
+    planned = plan(followed(deployment()), [with_dependencies("a", "b"), *edits])
+    assert changes.moves(planned)["ConfigMap/default/settings"] == (["a"], ["a", "b"])
+
+
+DRIVERS = ("cephfs", "cinder", "flexVolume", "iscsi", "rbd", "scaleIO", "storageos")
+
+
+@table(
+    "volume",
+    {
+        "csi": {"csi": {"nodePublishSecretRef": {"name": "settings"}}},
+        "azureFile": {"azureFile": {"secretName": "settings"}},
+        **{driver: {driver: {"secretRef": {"name": "settings"}}} for driver in DRIVERS},
+    },
+)
+def test_the_secret_of_a_volume_driver_follows(volume):
+    holder = with_dependencies("a")
+    state = [*FLEET, holder, *running(holder, {"a": 1}, deployment(pod={"volumes": [volume]}))]
+    assert changes.moves(plan(state, [config_map() | {"kind": "Secret"}])) == {"Secret/default/settings": ([], ["a"])}
+
+
+def test_the_guard_lets_a_workload_switch_to_another_dependency():
+    state, written = followed(mounting("settings")), [config_map("next"), mounting("next")]
+    (dropped,) = (effect for effect in plan(state, written).effects if effect.lost)
+    assert (dropped.subject.name, [cause.kind for cause in dropped.causes]) == ("settings", ["Deployment"])
+    assert guard_findings(state, written) == []
+
+
+def test_the_guard_counts_a_dependency_that_a_running_workload_leaves_behind():
+    assert "deny change.too-wide" in guard_findings(followed(mounting("settings")), [ON_A])
+
+
+def test_the_guard_counts_what_a_follower_loses_by_its_own_policy():
+    holder = policy(SETTINGS, clusterAffinity=named("a", "b"))
+    stored = running(
+        holder, {"a": 0, "b": 0}, config_map(), requiredBy=attached(config_map(), web="a")["spec"]["requiredBy"]
+    )
+    written = [policy(SETTINGS, clusterAffinity=named("a"))]
+    assert guard_findings([*FLEET, holder, *stored], written) == ["deny change.too-wide"]
+
+
+@table(
+    "placement, on, is_edited, certain, amounts",
+    {
+        "divided": ({"replicaScheduling": {}}, "b", True, False, {"b": 1}),
+        "spread": ({"spreadConstraints": [by("cluster", 1, 1)]}, "b", True, False, {"b": 1}),
+        "duplicated": ({}, "b", True, True, {}),
+        "no cluster passes": ({"replicaScheduling": {}}, "z", True, True, {}),
+        "not edited": ({"replicaScheduling": {}}, "b", False, True, {"b": 1}),
+    },
+)
+def test_an_edit_of_a_custom_kind_may_change_its_replicas(placement, on, is_edited, certain, amounts):
+    members = fleet(a=9, b=9)
+    for member in members:
+        member["status"]["apiEnablements"].append({"groupVersion": "example.com/v1", "resources": [{"kind": "Widget"}]})
+    selects = {"resourceSelectors": [{"apiVersion": "example.com/v1", "kind": "Widget"}]}
+    old, new = (policy(selects, clusterAffinity=named(name), **placement) for name in ("a", on))
+    small, large = (other_kind("example.com/v1", "Widget", {"size": size}) for size in (1, 9))
+    state = [*members, old, *running(old, {"a": 1}, small, replicas=1)]
+    (effect,) = plan(state, [new, large] if is_edited else [new]).effects
+    assert (effect.after.certain, effect.after.amounts) == (certain, amounts)
+
+
+@table(
+    "written, certain",
+    {
+        "without the defaults": (deployment(requests={"cpu": "1"}), False),
+        "with a quantity spelled otherwise": (deployment(requests={"cpu": "1000m"}), False),
+        "with another value": (deployment(2), True),
+        "with one more field": (deployment(labels={"team": "red"}), True),
+        "an edited copy of the stored object": (deployment(uid="a", resourceVersion="1"), True),
+    },
+)
+def test_a_manifest_that_may_be_no_edit_may_not_activate_a_lazy_policy(written, certain):
+    stored, bound = running(ON_A, {"a": 1}, deployment(requests={"cpu": "1"}))
+    stored["spec"]["revisionHistoryLimit"] = 10
+    state, change = [*FLEET, ON_A, stored, bound], [policy(LAZY, clusterAffinity=named("b")), written]
+    assert [effect.after.certain for effect in plan(state, change).effects] == [certain]
+    assert guard_findings(state, change) == [f"{'deny' if certain else 'warn'} change.too-wide"]
 
 
 def test_deleting_a_namespace_removes_what_runs_from_it():
@@ -316,6 +421,7 @@ def test_without_bindings_the_earlier_placement_is_predicted():
     {
         "a Cluster without a status": ([*FLEET, ON_A], cluster("new") | {"status": {}}),
         "a holder that is not in the state": ([*FLEET, *running(ON_A, {"a": 1})], deployment(2)),
+        "bindings without any Cluster": ([ON_A, *running(ON_A, {"a": 1})], policy(clusterAffinity=named("a", "b"))),
         "another scheduler": ([*FLEET, deployment(uid="a")], policy({"schedulerName": "other"})),
     },
 )

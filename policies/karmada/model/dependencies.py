@@ -40,8 +40,13 @@ def distinct(found: Iterable[Dependency]) -> tuple[Dependency, ...]:
 
 def _mounted(volume: Volume, claim_templates: Collection[str]) -> Iterator[Dependency]:
     yield from _referenced(volume.config_map, None)
-    if volume.secret:
-        yield Dependency("Secret", volume.secret.secret_name, volume.secret.optional)
+    if secret := volume.secret or volume.azure_file:
+        yield Dependency("Secret", secret.secret_name, secret.optional)
+    if volume.csi:
+        yield from _referenced(None, volume.csi.node_publish_secret_ref)
+    drivers = volume.cephfs, volume.cinder, volume.flex_volume, volume.iscsi, volume.rbd, volume.scale_io
+    for driver in filter(None, (*drivers, volume.storageos)):
+        yield from _referenced(None, driver.secret_ref)
     for source in volume.projected.sources if volume.projected else ():
         yield from _referenced(source.config_map, source.secret)
     claim = volume.persistent_volume_claim

@@ -56,12 +56,31 @@ class VolumeClaim(View):
     claim_name: str = ""
 
 
+class DriverVolume(View):
+    """A volume whose driver takes its credentials from a Secret."""
+
+    secret_ref: Reference | None = None
+
+
+class CsiVolume(View):
+    node_publish_secret_ref: Reference | None = None
+
+
 class Volume(View):
     name: str = ""
     config_map: Reference | None = None
     secret: NamedSecret | None = None
     projected: ProjectedVolume | None = None
     persistent_volume_claim: VolumeClaim | None = None
+    csi: CsiVolume | None = None
+    azure_file: NamedSecret | None = None
+    cephfs: DriverVolume | None = None
+    cinder: DriverVolume | None = None
+    flex_volume: DriverVolume | None = None
+    iscsi: DriverVolume | None = None
+    rbd: DriverVolume | None = None
+    scale_io: DriverVolume | None = field(default=None, name="scaleIO")
+    storageos: DriverVolume | None = None
 
 
 class Present(View):
