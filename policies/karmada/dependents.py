@@ -32,7 +32,8 @@ def dependents(change: Change) -> Iterator[ObjectId]:
         if events.alters_placement(placement) or _names_a_newcomer_or_leaver(events, affinities):
             altered.add(key)
             # Another policy's workload may need what this one places.
-            if any(selector.kind in DEPENDENCY_KINDS for selector in policy.spec.resource_selectors):
+            selected = (selector.kind for selector in policy.spec.resource_selectors)
+            if policy.spec.propagate_deps or any(kind in DEPENDENCY_KINDS for kind in selected):
                 namespaces.add(key[0])
                 reaches_all = reaches_all or not key[0]
     for key, override in overrides.items() if events.clusters else ():

@@ -27,6 +27,8 @@ UID_TIE = "a tie falls by the object's UID, which a manifest lacks"
 
 # The rest of a request's budget is left for the rules that read the forecast, and for the guard.
 _SHARE_OF_BUDGET = 0.3
+# The searches that rules make stop here, so that the guard still has some of the budget.
+SHARE_BEFORE_THE_GUARD = 0.6
 
 
 class Possibilities(NamedTuple):
@@ -66,6 +68,11 @@ class ObjectForecast:
     def targets(self) -> list[str]:
         """The sorted clusters that get the object or, where there is doubt, may get it."""
         return sorted({name for assignment in self.result.assignments for name in assignment})
+
+    @property
+    def clusters(self) -> set[str]:
+        """Where it will run. After a failure it stays where it is, unless no cluster passes the filters."""
+        return set(self.binding.held if self.fails and self.attempt.available else self.targets)
 
 
 class Withheld(NamedTuple):

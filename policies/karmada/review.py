@@ -3,29 +3,32 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from policies.engine import Block, Facts, Grid, Object, Ref, Review, Unchecked, lazy
 from policies.engine.text import quoted
 from policies.karmada import explanation, tables
 from policies.karmada.control_plane import ControlPlane
-from policies.karmada.forecast import ObjectForecast, PolicyForecast
+from policies.karmada.following import Following
+from policies.karmada.forecast import SHARE_BEFORE_THE_GUARD, ObjectForecast, PolicyForecast
 from policies.karmada.kinds import CLUSTER
 from policies.karmada.model.claims import Claimant
+from policies.karmada.model.rescheduling import deciding
 from policies.karmada.model.resource_models import DEFAULT_MODELS, UNBOUNDED, standardised
-from policies.karmada.model.scheduler import NoCluster
+from policies.karmada.model.scheduler import NoCluster, Scheduler
 from policies.karmada.model.templates import Template
 from policies.karmada.override_trial import OverrideTrial
 from policies.karmada.tables import FLEET
 from policies.karmada.views.cluster import Cluster, Model
 from policies.karmada.views.override import OverridePolicy, Step
-from policies.karmada.views.placement import Affinity
+from policies.karmada.views.placement import Affinity, ReplicaScheduling, WeightPreference
 from policies.karmada.views.policy import DEFAULT_SCHEDULER, PropagationPolicy, ResourceSelector
 from policies.kube.deployments import DEPLOYMENT
 
 SomePolicy = TypeVar("SomePolicy", bound=Object, covariant=True)
 
 _FLEET_KINDS = frozenset(FLEET)
-# Looking for released objects stops here, so that the guard still has some of the budget.
-_SHARE_BEFORE_THE_GUARD = 0.6
+_DYNAMIC = ReplicaScheduling("Divided", "Weighted", WeightPreference(dynamic_weight="AvailableReplicas"))
 
 
 class SelectingReview(Review[SomePolicy]):
@@ -79,6 +82,18 @@ class PropagationReview(SelectingReview[PropagationPolicy]):
         """The forecasts that rules may warn about."""
         return self.forecast.objects if self.members and self.default_scheduler else ()
 
+    @lazy
+    def following(self) -> Following:
+        return Following(self.forecast)
+
+    def schedules_by_room(self, forecast: ObjectForecast) -> bool:
+        """Whether scheduling would succeed under `dynamicWeight`, and so under `Aggregated`."""
+        return deciding(self._dynamic_scheduler.attempts(forecast.binding)).failure is None
+
+    @lazy
+    def _dynamic_scheduler(self) -> Scheduler:
+        return self.plane.scheduler(structs.replace(self.claimant.spec.placement, replica_scheduling=_DYNAMIC))
+
     def gaps(self) -> Iterator[Unchecked]:
         if self.members and self.default_scheduler:
             yield from self.forecast.gaps
@@ -95,7 +110,7 @@ class PropagationReview(SelectingReview[PropagationPolicy]):
         for binding in plane.bindings.claimed_by(self.key) if self.edits_spec else ():
             if binding.subject in self.forecast.taken:
                 continue
-            plane.stop_at(_SHARE_BEFORE_THE_GUARD)
+            plane.stop_at(SHARE_BEFORE_THE_GUARD)
             plane.budget.spend(60)
             template = plane.template(binding.subject) if binding.held else None
             if template is None or plane.bid(policy, template).match:

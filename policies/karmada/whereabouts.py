@@ -86,12 +86,16 @@ def _forecast(plane: ControlPlane, subject: ObjectId) -> ObjectForecast | None:
 
 
 def _claim(plane: ControlPlane, template: Template, now: Standing) -> str:
+    # A dependency's edits reach the members through the workloads that it follows.
+    follows = now.binding is not None and any(now.binding.required_by.values())
     if now.claim is None and now.binding and now.binding.placement:
+        if follows:
+            return "No policy holds it. It keeps its clusters, and follows the workloads that need it."
         return "No policy holds it. It keeps running, but its edits no longer reach the members."
     if now.claim is None:
         return "It only follows the workloads that need it." if now.binding else "No policy has claimed it yet."
     holder = plane.policy(now.claim)
-    if holder and template.labels is not None and not plane.bid(holder, template).match:
+    if holder and not follows and template.labels is not None and not plane.bid(holder, template).match:
         return f"{holder} holds it but no longer selects it, so its edits do not reach the members."
     waits = "" if now.binding else " It has no binding yet, so it runs nowhere."
     return f"{policy_id(now.claim)} holds it.{waits}"

@@ -1,11 +1,15 @@
 """Claims and dependencies: each warning, its valid neighbours, and its advice followed."""
 
+from policies.engine import ObjectId
+from policies.karmada.predictor import BindingPredictor
 from tests import support
 from tests.changes import batch_of
 from tests.karmada.build import (
     ENGINE,
     WEB,
     admit,
+    attached,
+    by,
     config_map,
     deployment,
     engine_with,
@@ -43,6 +47,13 @@ def needing(**pod):
 
 MOUNTING = needing(volumes=[{"configMap": {"name": "settings"}}])
 LEFT_BEHIND = "warn dependency-not-propagated spec.propagateDeps"
+ELSEWHERE = "warn dependency-elsewhere spec.propagateDeps"
+UNMET = policy({"resourceSelectors": [SETTINGS]}, name="settings", spreadConstraints=[by("cluster", 3, 3)])
+SHARING = [*TWO, MOUNTING, deployment(pod=MOUNTING["spec"]["template"]["spec"], name="api"), config_map()]
+
+
+def carrying(on):
+    return selecting(API, name="api", on=on, propagateDeps=True)
 
 
 @table(
@@ -96,7 +107,29 @@ LEFT_BEHIND = "warn dependency-not-propagated spec.propagateDeps"
         "another policy sends it to too few clusters": (
             selecting(WEB, on="ab"),
             [*TWO, MOUNTING, config_map(), selecting(SETTINGS, name="settings")],
-            ["warn dependency-elsewhere spec.propagateDeps"],
+            [ELSEWHERE],
+        ),
+        "its own policy fails, so it stays where it is needed": (
+            selecting(WEB),
+            [*TWO, MOUNTING, UNMET, *running(UNMET, {"a": 0}, config_map())],
+            [],
+        ),
+        "its own policy fails, so it stays elsewhere": (
+            selecting(WEB),
+            [*TWO, MOUNTING, UNMET, *running(UNMET, {"b": 0}, config_map())],
+            [ELSEWHERE],
+        ),
+        "another workload takes it there": (selecting(WEB), [*SHARING, carrying("a")], []),
+        "another workload takes it elsewhere": (selecting(WEB), [*SHARING, carrying("b")], [ELSEWHERE]),
+        "another workload takes it where its policy does not": (
+            selecting(WEB),
+            [*SHARING, carrying("a"), selecting(SETTINGS, name="settings", on="b")],
+            [],
+        ),
+        "the policy that would take it along loses the workload": (
+            selecting(WEB),
+            [*SHARING, carrying("a"), selecting(API, name="first", priority=1)],
+            [LEFT_BEHIND],
         ),
     },
 )
@@ -135,6 +168,36 @@ def test_the_server_knows_other_kinds_by_their_bindings():
     state = [*TWO, *running(old, {"a": 1}), *running(old, {"a": 0}, config_map())]
     assert findings(admit(selecting(WEB), state, old)) == ["warn released spec.resourceSelectors"]
     assert findings(admit(selecting(SETTINGS, name="second"), [*state, old])) == [KEPT]
+
+
+@table(
+    "spec, required_by",
+    {
+        "it starts to follow": ({"propagateDeps": True}, []),
+        "it follows another workload": ({}, attached(config_map(), api="a")["spec"]["requiredBy"]),
+    },
+)
+def test_a_released_dependency_that_follows_a_workload_is_no_orphan(spec, required_by):
+    old = selecting(WEB, SETTINGS)
+    state = [*TWO, *running(old, {"a": 1}, MOUNTING), *running(old, {"a": 0}, config_map(), requiredBy=required_by)]
+    assert findings(admit(selecting(WEB, **spec), state, old)) == []
+
+
+def test_explain_says_that_a_released_dependency_follows_its_workload():
+    bound = attached(config_map(), web="a")
+    bound["spec"] |= {"placement": {}, "clusters": [{"name": "a"}]}
+    batch = batch_of([*TWO, config_map(uid="b"), bound], engine=ENGINE)
+    blocks = BindingPredictor(batch.change).explain(ObjectId("", "ConfigMap", "default", "settings"))
+    assert next(blocks) == "No policy holds it. It keeps its clusters, and follows the workloads that need it."
+
+
+@table("state", {"unclaimed": [*TWO, BASE, deployment()], "claimed": HELD})
+@table("kind, can_win", {"namespaced": ("PropagationPolicy", True), "cluster-wide": (CLUSTER_WIDE, False)})
+def test_priority_is_advised_only_where_it_can_win(state, kind, can_win):
+    engine = engine_with(featureGates={"PropagationPolicyPreemption": True})
+    document = selecting(WEB | {"namespace": "default"}, kind=kind, priority=-1)
+    (finding,) = judge(document, state, engine).findings
+    assert ("priority" in finding.message) == can_win
 
 
 def test_the_server_lists_a_dependency_that_it_cannot_see_as_not_checked():

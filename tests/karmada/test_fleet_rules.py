@@ -243,3 +243,18 @@ def test_the_index_finds_what_a_scan_finds(history, namespace, name, wanted):
 
     candidates = state.index(WorkloadIndex).candidates("Deployment", namespace, name, wanted)
     assert matching(candidates) == matching(state.rows(DEPLOYMENTS).values())
+
+
+@table(
+    "state, is_advised",
+    {
+        "it fits in one cluster": ([*fleet(a=4, b=4), deployment(4)], True),
+        "it does not": ([*fleet(a=3, b=3), deployment(4)], False),
+        "the workload is not known": (fleet(a=4, b=4), False),
+        "the fleet is not known": ([deployment(4)], False),
+    },
+)
+def test_dividing_by_room_is_advised_for_a_spread_only_if_it_schedules(state, is_advised):
+    decision = judge(policy(replicaScheduling={}, spreadConstraints=[by("cluster", 1, 1)]), state)
+    (message,) = (each.message for each in decision.findings if "group counts" in each.message)
+    assert ("dynamicWeight" in message) == is_advised

@@ -15,6 +15,7 @@ OVERRIDE_RULES = Rules[PropagationReview](when=lambda review: review.spec.depend
 PRIORITY_RULES = Rules[PropagationReview](when=lambda review: review.spec.schedule_priority)
 
 _POLICIES = (kinds.POLICY, kinds.CLUSTER_POLICY)
+_TAKE_IT_OUT = "take it out of that policy's resourceSelectors"
 
 
 @RULES.warn("karmada.claimed-elsewhere", needs=_POLICIES)
@@ -29,12 +30,16 @@ def claimed_elsewhere(review: PropagationReview) -> Problems:
         first = min(withheld, key=lambda each: each.template.id)
         rival = first.rival.policy if first.rival else None
         others = f" (likewise {counted(len(withheld) - 1, 'other object')})" if len(withheld) > 1 else ""
+        # Neither priority nor preemption lets a cluster-wide policy beat a namespaced one.
+        can_win = bool(review.key[0]) or not (rival and rival.key[0])
         if first.template.claim is None:
-            message = f"{first.template} goes to {rival}, which ranks higher{others}; raise priority, or remove one"
+            advice = "raise priority, or remove one" if can_win else _TAKE_IT_OUT
+            why = "ranks higher" if can_win else "outranks every ClusterPropagationPolicy"
+            message = f"{first.template} goes to {rival}, which {why}{others}; {advice}"
         else:
             message = (
                 f"{first.template} stays with {rival}, which has claimed it{others}, so this policy does not place "
-                f"it; take it out of that policy's resourceSelectors{_about_preemption(review)}"
+                f"it; {_TAKE_IT_OUT}{_about_preemption(review) if can_win else ''}"
             )
         yield Problem(f"{SELECTORS}[{index}]", printable(message))
 
@@ -61,7 +66,9 @@ def _about_preemption(review: PropagationReview) -> str:
 def released_objects(review: PropagationReview) -> Problems:
     """An update releases a running object, and no other policy takes it. It keeps running, but no longer follows its
     manifest."""
-    orphans = sorted(str(template) for template in review.released if not review.plane.bids(template))
+    unselected = (template for template in review.released if not review.plane.bids(template))
+    # The edits of a dependency still reach the members while it follows a workload.
+    orphans = sorted(str(template) for template in unselected if not review.following.clusters(template.id))
     if orphans:
         message = (
             f"no policy selects {review.listed(orphans, 3)} any more, so it keeps running on its clusters while its "

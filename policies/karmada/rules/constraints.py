@@ -3,6 +3,7 @@
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import counted, quoted
 from policies.karmada.review import PropagationReview
+from policies.karmada.tables import FLEET
 from policies.karmada.views.placement import SPREAD
 
 RULES = Rules[PropagationReview]()
@@ -76,14 +77,23 @@ def ignored_constraints(review: PropagationReview) -> Problems:
     or a label."""
     constraints = review.enforced_spread
     if not constraints and review.placement.spread_constraints and review.default_scheduler:
-        message = "static or equal weights make the scheduler ignore the group counts; use dynamicWeight or Aggregated"
-        yield Problem(SPREAD, message)
+        advice = "remove the constraints, and choose the clusters with an affinity"
+        if _could_divide_by_room(review):
+            advice = "use dynamicWeight or Aggregated"
+        yield Problem(SPREAD, f"static or equal weights make the scheduler ignore the group counts; {advice}")
     # A lone constraint is either enforced or denied.
     if len(constraints) > 1 and any(each.field == "cluster" for each in constraints):
         for i, each in enumerate(constraints):
             if each.field in ("zone", "provider", ""):
                 message = f"the scheduler does not count groups by {each.field or 'label'}; use region, or an affinity"
                 yield Problem(f"{SPREAD}[{i}]", message)
+
+
+def _could_divide_by_room(review: PropagationReview) -> bool:
+    """That enforces the constraints and reads the resource models, either of which can make scheduling fail."""
+    if not (review.state.is_complete(*FLEET) and review.placed and review.forecast.is_complete):
+        return False
+    return all(each.binding.demand and review.schedules_by_room(each) for each in review.placed)
 
 
 @RULES.deny("karmada.spread-exceeds-names")

@@ -28,7 +28,7 @@ def unselected_dependencies(review: PropagationReview) -> Iterator[Problem | Unc
     plane, required, left_behind = review.plane, list(_required(review)), []
     for workload, identity in required:
         dependency = plane.template(identity)
-        if dependency and not (dependency.claim or plane.binding(identity) or plane.bids(dependency)):
+        if dependency and _is_unmanaged(review, dependency) and not review.following.clusters(identity):
             left_behind.append(f"{workload.template} needs {identity.kind} {identity.name}")
     if left_behind:
         message = f"{left_behind[0]}, which no policy propagates{_others(left_behind)}, so the members lack it"
@@ -46,6 +46,9 @@ def misplaced_dependencies(review: PropagationReview) -> Iterator[Problem | Unch
         if clusters is None:
             continue
         missed = [sorted(assignment.keys() - clusters) for assignment in workload.result.assignments]
+        if all(missed):
+            followed = review.following.clusters(identity)
+            missed = [[name for name in names if name not in followed] for names in missed]
         if all(missed):
             where = review.listed(missed[0], 3)
             misplaced.append(f"{workload.template} needs {identity.kind} {identity.name}, which does not go to {where}")
@@ -76,8 +79,14 @@ def _required(review: PropagationReview) -> Iterator[tuple[ObjectForecast, Objec
                 yield workload, ObjectId("", kind, workload.template.id.namespace, name)
 
 
+def _is_unmanaged(review: PropagationReview, dependency: Template) -> bool:
+    return not (dependency.claim or review.plane.binding(dependency.id) or review.plane.bids(dependency))
+
+
 def _clusters_of(review: PropagationReview, dependency: Template) -> set[str] | None:
     """Where a dependency will be. None if it is not propagated, or if that cannot be told."""
+    if _is_unmanaged(review, dependency):
+        return review.following.clusters(dependency.id) or None
     plane = review.plane
     binding = plane.binding(dependency.id)
     policy: Claimant | None = next((bid.policy for bid in plane.bids(dependency)), None)
@@ -89,7 +98,7 @@ def _clusters_of(review: PropagationReview, dependency: Template) -> set[str] | 
     if forecast.fails and policy is review.claimant:
         # Another rule says why this policy cannot place it.
         return None
-    return set(forecast.targets).union(*forecast.binding.required_by.values())
+    return forecast.clusters.union(*forecast.binding.required_by.values())
 
 
 def _others(findings: list[str]) -> str:

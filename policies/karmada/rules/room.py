@@ -2,24 +2,19 @@
 
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from policies.engine import Problem, Rules, Unchecked
 from policies.engine.text import counted, quoted
 from policies.karmada.forecast import ObjectForecast
 from policies.karmada.model import estimator
-from policies.karmada.model.rescheduling import deciding
 from policies.karmada.model.scheduler import NoRoom
 from policies.karmada.review import PropagationReview
 from policies.karmada.rules.fleet import has_fleet
 from policies.karmada.tables import FLEET
-from policies.karmada.views.placement import BY_CAPACITY, PLACEMENT, ReplicaScheduling, WeightPreference
+from policies.karmada.views.placement import BY_CAPACITY, PLACEMENT
 
 RULES = Rules[PropagationReview](when=has_fleet)
 
 Findings = Iterator[Problem | Unchecked]
-
-_DYNAMIC = ReplicaScheduling("Divided", "Weighted", WeightPreference(dynamic_weight="AvailableReplicas"))
 
 
 @RULES.warn("karmada.no-room", needs=FLEET)
@@ -128,8 +123,6 @@ def _advice(review: PropagationReview, forecast: ObjectForecast) -> str:
     if review.placement.strategy == "Duplicated":
         # Dividing would change how many replicas run in all, which is not what the author asked for.
         return "ask for fewer replicas or choose other clusters"
-    dynamic = structs.replace(forecast.scheduler.placement, replica_scheduling=_DYNAMIC)
-    spread_is_usable = not dynamic.spread_constraints
-    if spread_is_usable and deciding(review.plane.scheduler(dynamic).attempts(forecast.binding)).failure is None:
+    if not review.placement.spread_constraints and review.schedules_by_room(forecast):
         return "use dynamicWeight, or ask for fewer replicas"
     return "ask for fewer replicas, or choose other clusters or weights"
