@@ -148,6 +148,7 @@ RESERVATIONS = "capacityReservationSelectorTerms"
 # The node `a` runs ami-1 on a reservation, and `b` runs ami-2.
 SELECTOR_EDITS = {
     "another pinned alias": (IMAGES, [{"alias": "al2023@v1"}], [{"alias": "al2023@v2"}], "ab", 2),
+    "Bottlerocket without its v": (IMAGES, [{"alias": "bottlerocket@v1.3"}], [{"alias": "bottlerocket@1.3"}], "", 0),
     "pinning the latest": (IMAGES, [{"alias": "al2023@latest"}], [{"alias": "al2023@v2"}], "ab", 0),
     "pinning one node's image": (IMAGES, [TAGS], ids("ami-1"), "b", 1),
     "listing both images": (IMAGES, [TAGS], ids("ami-1", "ami-2"), "ab", 0),
@@ -167,7 +168,7 @@ def test_edit_of_a_selector_is_uncertain(name, old, new, lost, near_certain):
         node_of(POOL, "a", {"karpenter.sh/capacity-type": "reserved"}, status={"imageID": "ami-1"}),
         node_of(POOL, "b", status={"imageID": "ami-2"}),
     ]
-    decision = judge(ec2(amiFamily="AL2023", **{name: new}), state, old=stored(ec2(amiFamily="AL2023", **{name: old})))
+    decision = judge(ec2(amiFamily="Custom", **{name: new}), state, old=stored(ec2(amiFamily="Custom", **{name: old})))
     assert found(decision) == warn("likely-replaces-nodes", f"spec.{name}") * bool(near_certain)
     effects = [(effect.lost, bool(effect.doubt), effect.latest.surely_lost) for effect in decision.effects]
     assert effects == [(tuple(lost), True, near_certain)] * bool(lost)
@@ -186,6 +187,11 @@ PACES = {
     "a bad schedule": ({"budgets": [{"schedule": "0 0 * * 7", "duration": "1h"}]}, "never: the budget is 0"),
     "a freeze that never ends": ({"budgets": [FREEZE | {"schedule": "0 0 30 2 *"}]}, "never: the budget is 0"),
     "a freeze": ({"budgets": [{"nodes": "2"}, FREEZE]}, "2 at a time, paused for 8h from `0 9 * * mon-fri`"),
+    "only a window": ({"budgets": [FREEZE]}, "no budget limits it, paused for 8h"),
+    "windows that cover the week": (
+        {"budgets": [{"nodes": "1", "schedule": f"0 {hour} * * *", "duration": "12h"} for hour in (0, 12)]},
+        "replaced, at most 1 for 12h from `0 0 * * *`",
+    ),
     "a missing class": ({"ref": reference("EC2NodeClass", "absent")}, "not until that is fixed"),
     "a static pool at its limit": ({"spec": {"replicas": 3, "limits": {"nodes": "3"}}}, "not until that is fixed"),
     "a static pool with room": ({"spec": {"replicas": 3, "limits": {"nodes": 4}}}, "10% at a time"),

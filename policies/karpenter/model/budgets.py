@@ -123,7 +123,9 @@ def pace_of(
         if budget.is_window and DRIFTED in budget.reasons
         if not any(limit.is_below(budget.allowance) for limit in limits)
     ]
-    clauses = [_permanent_pace(limits), *map(_window_pace, windows[:_MOST_WINDOWS_NAMED])]
+    clauses = list(map(_window_pace, windows[:_MOST_WINDOWS_NAMED]))
+    if limits or not windows or DRIFTED in reasons_with_gaps(windows, work):
+        clauses.insert(0, _permanent_pace(limits))
     if len(windows) > _MOST_WINDOWS_NAMED:
         clauses.append(f"and {len(windows) - _MOST_WINDOWS_NAMED} more by schedule")
     return ReplacementPace(", ".join(clauses))

@@ -26,12 +26,18 @@ class _Terms:
     """One list of terms, in which neither order nor repetition counts."""
 
     def __init__(self, terms: Sequence[EC2Term] | None) -> None:
-        terms = terms or ()
+        terms = [_as_resolved(term) for term in terms or ()]
         self.distinct = set(map(_encode, terms))
         # This is empty unless every term is an id.
         self.ids = {term.id for term in terms} if all(term.id for term in terms) else set()
         alias = terms[0].alias if len(terms) == 1 else None
         self.is_pinned_alias = alias is not None and not alias.endswith("@latest")
+
+
+def _as_resolved(term: EC2Term) -> EC2Term:
+    """The provider takes a version of Bottlerocket with or without its `v` (`amifamily/bottlerocket.go`)."""
+    family, _, version = (term.alias or "").partition("@")
+    return msgspec.structs.replace(term, alias=f"{family}@{version.lstrip('v')}") if family == "bottlerocket" else term
 
 
 class SelectorEdit:
