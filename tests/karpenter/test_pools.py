@@ -146,3 +146,21 @@ ADVICE = {
 @pytest.mark.parametrize(("faulty", "mended"), ADVICE.values(), ids=ADVICE)
 def test_following_the_advice_leaves_no_finding(faulty, mended):
     assert (len(judge(faulty, CLASSES).findings), found(judge(mended, CLASSES, old=faulty))) == (1, [])
+
+
+UNFILLED = {
+    "beside a label": pool_with(requirement(CAPACITY, "In", "${TYPE}"), labels={CAPACITY: "spot"}),
+    "beside another entry": pool_with(requirement(ARCH, "In", "${ARCH}"), requirement(ARCH, "In", "amd64", "arm64")),
+}
+
+
+@pytest.mark.parametrize("pool", UNFILLED.values(), ids=UNFILLED)
+def test_a_placeholder_contradicts_nothing(pool):
+    decision = judge(pool, CLASSES)
+    assert found(decision) == []
+    assert "placeholder" in dict(decision.unchecked)["nodeclass.pool-contradiction"]
+
+
+def test_a_placeholder_hides_no_contradiction_on_another_key():
+    pool = pool_with(SPOT, ON_DEMAND, requirement(ARCH, "In", "${ARCH}"))
+    assert found(judge(pool, CLASSES)) == deny("pool-contradiction", SECOND)

@@ -3,10 +3,12 @@
 The rules follow Karpenter's `pkg/apis/v1/nodeclaim_validation.go` and `nodepool_validation.go`.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from policies.engine import Problem, Problems, Rules
+from policies.engine import Problem, Problems, Rules, Unchecked
+from policies.engine.assumptions import placeholder_fields
 from policies.engine.text import listed, quoted
 from policies.karpenter.kinds import CLASS_KINDS
 from policies.karpenter.model import requirements
@@ -23,6 +25,8 @@ _LABELS = "spec.template.metadata.labels"
 _ALWAYS_SET = (CAPACITY_TYPE, requirements.INSTANCE_TYPE, requirements.ARCHITECTURE, requirements.OPERATING_SYSTEM)
 _STEPS_PER_VALUE = 30
 _STEPS_PER_KEY = 60
+
+_entry_of = re.compile(rf"{re.escape(REQUIREMENTS)}\.([0-9]+)\.").match
 
 
 class _ListedValues(NamedTuple):
@@ -73,7 +77,7 @@ def unknown_values(review: PoolReview) -> Problems:
 
 
 @RULES.deny("nodeclass.pool-contradiction")
-def contradiction(review: PoolReview) -> Problems:
+def contradiction(review: PoolReview) -> Iterator[Problem | Unchecked]:
     """The requirements of a NodePool leave no value for a key, or exclude a label of its own template.
     It is a warning but for the capacity type, instance type, architecture and OS on AWS and Azure."""
     template, class_kind = review.obj.spec.template, review.obj.spec.class_kind
@@ -81,7 +85,12 @@ def contradiction(review: PoolReview) -> Problems:
     review.request.budget.spend(sum(_STEPS_PER_KEY + len(each.values) * _STEPS_PER_VALUE // 4 for each in written))
     aliases = requirements.key_aliases(class_kind)
     label_keys = {aliases.get(key, key): key for key in template.metadata.labels}
+    placeholders = _placeholders_by_entry(review)
     for key, required in requirements.by_key(written, class_kind).items():
+        placeholder = next(filter(None, map(placeholders.get, required.positions)), None)
+        if placeholder and (len(required.positions) > 1 or key in label_keys):
+            yield Unchecked(f"the placeholder {placeholder} is filled in later")
+            continue
         is_always_set = key in _ALWAYS_SET
         warn_only = not (is_always_set and class_kind in CLASS_KINDS)
         wants_a_value = is_always_set or not required.operators <= {"DoesNotExist", "NotIn"}
@@ -102,6 +111,12 @@ def contradiction(review: PoolReview) -> Problems:
                 f"so {consequence}; the label and the requirements are joined by AND, so keep one of them"
             )
             yield Problem(f"{_LABELS}[{label_keys[key]}]", message, key, warn_only=warn_only)
+
+
+def _placeholders_by_entry(review: PoolReview) -> dict[int, str]:
+    """No stand-in equals the values of another entry or a label, although the real value may."""
+    fields = placeholder_fields(review.request).items()
+    return {int(match[1]): text for field, text in fields if (match := _entry_of(field))}
 
 
 def _invalid(field: str, fault: str, remedy: str, value: object) -> Problem:
