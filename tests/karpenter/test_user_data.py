@@ -115,3 +115,11 @@ def test_only_admission_gives_up_on_a_huge_text():
     huge = bottlerocket('event-qps = "5"\n' + "#" * 200_000)
     assert found(judge(huge)) == WRONG_TYPE
     assert "nodeclass.bottlerocket-type" in dict(ENGINE.validate(request_for(huge), state_with([])).unchecked)
+
+
+@pytest.mark.parametrize("content", ["apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\n", "spec:\n  a: b\n"])
+def test_the_empty_line_is_advised_before_the_content(content):
+    headers = HEAD + "--b\nContent-Type: application/node.eks.aws\n"
+    (finding,) = judge(ec2(userData=f"{headers}{content}--b--\n")).findings
+    assert "put an empty line before line 6" in finding.message
+    assert found(judge(ec2(userData=f"{headers}\n{content}--b--\n"))) == []

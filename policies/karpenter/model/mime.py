@@ -13,6 +13,8 @@ _BLANKS = (" ", "\t")
 _NEED_QUOTES = frozenset('()<>@,:\\"/[]?= \t')
 
 _boundary = re.compile(r';\s*boundary([*0-9]*)\s*=\s*(?:"((?:[^"\\]|\\.)*+)"|([^;]*))', re.IGNORECASE).search
+# Go takes any name, but a key of YAML is not written like this.
+_looks_like_a_header = re.compile(r"(?:[A-Z]|(?i:content|mime|x)-)[\w-]*").fullmatch
 
 
 class MimeDefect(NamedTuple):
@@ -127,6 +129,7 @@ def _read_headers(lines: list[str], start: int) -> _HeaderBlock | MimeDefect:
     """A block ends at a wholly empty line. A line that starts with a blank continues the one before."""
     headers: dict[str, str] = {}
     position = start
+    remedy = ""
     if position < len(lines) and lines[position].startswith(_BLANKS):
         return MimeDefect(f"the headers in line {position + 1} start with a blank", "remove the indentation")
     while position < len(lines) and lines[position]:
@@ -136,6 +139,9 @@ def _read_headers(lines: list[str], start: int) -> _HeaderBlock | MimeDefect:
             position += 1
         name, colon, value = " ".join(line.strip() for line in lines[first:position]).partition(":")
         if not colon:
-            return MimeDefect(f"line {first + 1} is read as a header and has no colon", "put an empty line before it")
+            what = f"line {first + 1} is read as a header and has no colon"
+            return MimeDefect(what, remedy or "put an empty line before it")
+        if not (remedy or _looks_like_a_header(name)):
+            remedy = f"put an empty line before line {first + 1}, where the content starts"
         headers.setdefault(name, value.strip())
     return _HeaderBlock(headers, position + 1)
