@@ -27,9 +27,13 @@ from policies.karpenter.tables import (
     stored_pool,
 )
 
+# Drifted nodes are no targets of `NODE_CLAIMS`, but they run until their budget lets them go.
+RUNNING_NODE_CLAIMS = "runningNodeClaims"
+
 _REMOVED = ("spared", "removed")
 _HELD = ("spared", "due to be replaced")
 _UNCOUNTED = ("counted", "no longer counted")
+_PODS_DECIDE = "the pods on the nodes decide which ones are removed"
 
 
 class NodeClaimPredictor(Predictor):
@@ -50,10 +54,10 @@ class NodeClaimPredictor(Predictor):
         for write in self.change.writes_of(*self.kinds):
             self.change.budget.spend(len(write.request.object or b"") + len(write.request.old_object or b""))
         for name in sorted(self._reached_pools()):
-            effect = self._effect_on(name)
-            # A preview speaks of a pool that loses nothing only if that pool is written.
-            if effect and (effect.moves or effect.subject in effect.causes):
-                yield effect
+            for effect in self._effects_on(name):
+                # A preview speaks of a pool that loses nothing only if that pool is written.
+                if effect.moves or effect.subject in effect.causes:
+                    yield effect
 
     def current(self, identity: ObjectId) -> Iterator[Prediction]:
         pool = stored_pool(identity.name, self.state) if identity == _pool_id(identity.name) else None
@@ -79,16 +83,16 @@ class NodeClaimPredictor(Predictor):
             names.update(name for _, name in self.state.rows(POOLS))
         return names
 
-    def _effect_on(self, name: str) -> Effect | None:
+    def _effects_on(self, name: str) -> Iterable[Effect]:
         written = self._pool_writes.get(name)
         old, new = (written.old, written.new) if written else (stored_pool(name, self.state),) * 2
         if not (self.state.index(NodeLinks).claims_in(name) or name in self._claim_writes):
-            return None
+            return ()
         if old is None:
-            return self._creation(name, self._setup(new, after=True)) if new else None
+            return [self._creation(name, self._setup(new, after=True))] if new else ()
         if not old.live:
             # The deletion that removes its nodes has happened already.
-            return None
+            return ()
         before = self._setup(old, after=False)
         if new is None:
             return self._deletion(name, before)
@@ -100,7 +104,7 @@ class NodeClaimPredictor(Predictor):
         doubt = "usher cannot see the template that the existing claims were made from"
         return compare(None, _prediction(name, staying, doubt=doubt), [_pool_id(name)])
 
-    def _deletion(self, name: str, before: PoolSetup) -> Effect:
+    def _deletion(self, name: str, before: PoolSetup) -> Iterator[Effect]:
         claims = self._claims(name, after=False)
         keeps_claims = leaves_orphans(self._pool_writes[name].write.request)
         orphans = {
@@ -109,9 +113,13 @@ class NodeClaimPredictor(Predictor):
             if keeps_claims or not is_owned_by(claim, name, before.pool)
         }
         after = _prediction(name, _not_due(before, orphans), note="at once: the pool is deleted", verbs=_REMOVED)
-        return compare(_prediction(name, _not_due(before, claims)), after, [_pool_id(name)])
+        effect = compare(_prediction(name, _not_due(before, claims)), after, [_pool_id(name)])
+        yield effect
+        yield from _with_drifted_nodes(
+            effect, _running(claims), _running(orphans), effect.causes, "the pool is deleted"
+        )
 
-    def _update(self, name: str, edit: PoolEdit) -> Effect:
+    def _update(self, name: str, edit: PoolEdit) -> Iterator[Effect]:
         claim_writes = self._claim_writes.get(name, [])
         claims = self._claims(name, after=True)
         drift = edit.drift(claims)
@@ -135,7 +143,15 @@ class NodeClaimPredictor(Predictor):
         surely_lost = len(drift.certain) + len(drift.near_certain) + len(deleted)
         doubt = _doubt(edit, drift, surplus)
         latest = _prediction(name, after, doubt=doubt, surely_lost=surely_lost, note=note, verbs=verbs)
-        return compare(_prediction(name, before), latest, causes)
+        effect = compare(_prediction(name, before), latest, causes)
+        yield effect
+        gone = {each.key[1]: each.write.id for each in claim_writes if each.old and each.old.live and not each.new}
+        if surplus or gone:
+            running = _running(claims)
+            left = running.difference(nlargest(surplus, running))
+            why, doubt = _removals(edit, surplus, list(gone)), _PODS_DECIDE if surplus and left else ""
+            causes = [*gone.values(), *([effect.subject] if surplus else [])]
+            yield from _with_drifted_nodes(effect, running.union(gone), left, causes, why, doubt)
 
     def _wording(
         self, edit: PoolEdit, drift: Drift, removals: str, edited: Sequence[str]
@@ -213,9 +229,24 @@ def _pool_id(name: str) -> ObjectId:
     return Ref(NODE_POOL, ("", name)).id
 
 
-def _prediction(pool: str, claims: Iterable[str], **details: Any) -> Prediction:
+def _prediction(pool: str, claims: Iterable[str], about: str = NODE_CLAIMS, **details: Any) -> Prediction:
     subject, version = _pool_id(pool), NODE_POOL.api_version()
-    return Prediction(subject=subject, api_version=version, about=NODE_CLAIMS, targets=targets(claims), **details)
+    return Prediction(subject=subject, api_version=version, about=about, targets=targets(claims), **details)
+
+
+def _with_drifted_nodes(
+    effect: Effect, running: set[str], left: set[str], causes: Iterable[ObjectId], why: str, doubt: str = ""
+) -> Iterator[Effect]:
+    """A second effect with every node that goes at once, if those are more than `effect` counts."""
+    if len(running - left) > len(effect.lost):
+        pool, note = effect.subject.name, f"they go at once, even those that have drifted already: {why}"
+        before = _prediction(pool, running, RUNNING_NODE_CLAIMS)
+        after = _prediction(pool, left, RUNNING_NODE_CLAIMS, noun="running node", note=note, doubt=doubt)
+        yield compare(before, after, causes)
+
+
+def _running(claims: ClaimGroups) -> set[str]:
+    return {name for claim, names in claims.items() if claim.live for name in names}
 
 
 def _not_due(setup: PoolSetup, claims: ClaimGroups) -> list[str]:
@@ -236,7 +267,7 @@ def _doubt(edit: PoolEdit, drift: Drift, surplus: int) -> str:
     if surplus and edit.after.spec.replicas == 0:
         # Every node goes, whatever the cloud would say of its drift.
         return ""
-    of_surplus = ["the pods on the nodes decide which ones are removed"] if surplus else []
+    of_surplus = [_PODS_DECIDE] if surplus else []
     return "; ".join([*drift.doubts, *of_surplus])
 
 

@@ -80,6 +80,8 @@ class ClaimRow(NamedTuple):
     # Either may be empty.
     pool: str
     owner: str
+    # It is false in state that was written by hand.
+    has_uid: bool
     labels_json: bytes
     pool_hash: StoredHash
     class_hash: StoredHash
@@ -136,6 +138,7 @@ def _keep_claim(stored: StoredClaim) -> ClaimRow:
         live=metadata.deletion_timestamp is None,
         pool=metadata.labels.get(_POOL_LABEL, ""),
         owner=_owning_pool(metadata.owner_references),
+        has_uid=bool(metadata.uid),
         labels_json=_encode(metadata.labels),
         pool_hash=stored_hash(NODE_POOL, metadata.annotations),
         class_hash=next((each for each in class_hashes if each.value), NO_HASH),

@@ -11,6 +11,7 @@ from tests.karpenter.builders import (
     auto_reference,
     deny,
     ec2,
+    hashed,
     node_of,
     pool,
     pool_with,
@@ -18,7 +19,7 @@ from tests.karpenter.builders import (
     stored,
     warn,
 )
-from tests.support import ENGINE, found, judge, request_for, state_with
+from tests.support import ENGINE, engine_with, found, judge, request_for, state_with
 
 POOL, CLASS = pool_with(), stored(ec2())
 NODE, ORPHAN = node_of(POOL), node_of(POOL, "orphan", ownerReferences=[])
@@ -103,3 +104,34 @@ def test_a_deletion_that_orphans_drains_nothing(policy, drains):
 def test_another_providers_kind_named_nodeclass_is_not_auto_mode():
     foreign = pool_with(ref=auto_reference() | {"group": "example.com"})
     assert found(judge(foreign)) == found(judge(auto_class(), [foreign], delete=True)) == []
+
+
+@pytest.mark.parametrize(("uid", "denied"), [("", False), ("uid-a", True)], ids=["written by hand", "a real orphan"])
+def test_a_claim_with_only_the_label_goes_with_its_pool(uid, denied):
+    batch = batch_of([ec2(), POOL, node_of(POOL, ownerReferences=[], uid=uid)], [], [ec2(), POOL])
+    assert with_apply_order(batch, list(batch.judge()))[0].decision.denied == denied
+
+
+def static(replicas):
+    return pool_with(spec={"replicas": replicas})
+
+
+DRIFTED = [node_of(POOL, name, annotations=hashed("NodePool", "earlier")) for name in "bcd"]
+REMOVALS = {
+    "the pool is deleted": ([], [static(4)], "abcd", ["deny"]),
+    "replicas falls to 0": ([static(0)], [], "abcd", ["deny"]),
+    "replicas falls to 1": ([static(1)], [], "bcd", ["warn"]),
+    "the change deletes 3 NodeClaims": ([], DRIFTED, "bcd", ["deny"]),
+}
+
+
+@pytest.mark.parametrize("why", REMOVALS)
+def test_nodes_that_have_drifted_count_when_they_go_at_once(why):
+    written, deleted, lost, severities = REMOVALS[why]
+    change = ([CLASS, stored(static(4)), NODE, *DRIFTED], written, deleted)
+    (effect,) = (each for each in plan_of(*change).effects if each.about == "runningNodeClaims")
+    assert effect.lost == tuple(lost)
+    assert effect.latest.note.endswith(why)
+    results = batch_of(*change, engine=engine_with({"guard": {"nodesReplaced": 2}})).judge()
+    findings = (finding for each in results for finding in each.decision.findings)
+    assert [finding.severity for finding in findings if finding.rule == "change.too-wide"] == severities

@@ -42,7 +42,7 @@ def class_users(node_class: Ref, state: State) -> ClassUsers:
 def is_owned_by(claim: ClaimRow, name: str, pool: PoolRow) -> bool:
     """Whether the garbage collector deletes the claim with this pool."""
     # In state that was written by hand, a claim has only the label.
-    return claim.owner == name if claim.owner else claim.pool == name and not pool.has_uid
+    return claim.owner == name if claim.owner else claim.pool == name and not (pool.has_uid or claim.has_uid)
 
 
 def leaves_orphans(deletion: Request) -> bool:
@@ -68,7 +68,11 @@ def is_leaving_its_class(claim: ClaimRow, state: State) -> bool:
 
 def has_lost_its_owner(claim: ClaimRow, state: State) -> bool:
     """The garbage collector is about to delete such a claim."""
-    if not claim.owner:
-        return False
-    pool = stored_pool(claim.owner, state)
-    return state.is_complete(NODE_POOL) if pool is None else not pool.live
+    name = claim.owner or claim.pool
+    pool = stored_pool(name, state)
+    if pool is not None:
+        return not pool.live and is_owned_by(claim, name, pool)
+    if claim.owner:
+        return state.is_complete(NODE_POOL)
+    # The label alone may name a pool that never was, so it counts only if this very change deletes the pool.
+    return not claim.has_uid and Ref(NODE_POOL, ("", name)).id in state.written
