@@ -115,6 +115,12 @@ class SchedulerFile(EmbeddedFile):
         return [plugin for plugin in self.plugins if plugin.name == name]
 
     @property
+    def conflicting_tiers(self) -> list[int]:
+        """Those with `proportion` beside hierarchical `drf`, for which the scheduler rejects the file."""
+        hierarchical = {plugin.tier for plugin in self.named("drf") if plugin.switches.get("enableHierarchy")}
+        return sorted(hierarchical.intersection(plugin.tier for plugin in self.named("proportion")))
+
+    @property
     def enforces_tier_limits(self) -> bool:
         """From v1.14 only the topology plugin does."""
         return any(not plugin.turns_off(TOPOLOGY_SWITCH) for plugin in self.named(TOPOLOGY_PLUGIN))

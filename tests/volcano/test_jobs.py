@@ -131,6 +131,8 @@ SILENT = {
     "PodGroup counts cordoned Nodes": (pod_group({GPU: 16}), CORDONED),
     "no Nodes": (job(task(9)), racks("a")),
     "only a shared GPU": (job(task(2, {"volcano.sh/vgpu-number": 1})), CLUSTER),
+    "memory of a shared NPU": (job(task(2, {GPU: 1, "huawei.com/Ascend310P-memory": 4096})), CLUSTER),
+    "PodGroup with memory of a shared NPU": (pod_group({"huawei.com/Ascend910B3-memory": 4096}), CLUSTER),
     "only Pod-level requests": (job(task(2, {}, pod={"resources": {"requests": {"cpu": 999}}})), CLUSTER),
     "init container before a sidecar": (pair_with(initContainers=[init(30), SIDECAR]), CLUSTER),
     "oversubscribed": (job(task(2, {"cpu": 70})), cluster(annotations={"volcano.sh/oversubscription-cpu": "6000"})),
@@ -214,6 +216,37 @@ def test_more_replicas_leave_the_stored_minimum_as_it_is():
     assert judge(job(task(9), minAvailable=9), CLUSTER, old=job(task(2))).findings
 
 
+def test_the_advice_raises_both_limits_where_one_is_not_enough():
+    (finding,) = judge(job(partitioned(1, 3)), CLUSTER).findings
+    assert finding.message.endswith(
+        "tier 2 is the lowest that could hold it, as the limit of both the Job and its partitions"
+    )
+    assert found(judge(job(partitioned(1, 3, tier=2), tier=2), CLUSTER)) == []
+
+
+def test_a_stored_job_is_told_that_a_new_limit_takes_a_new_job():
+    (finding,) = judge(job(task(3)), CLUSTER, old=job(task(3))).findings
+    assert finding.message.endswith("create the Job again")
+
+
+MINIMUMS = {
+    "another template": (job(task(1, minAvailable=1), minAvailable=1), job(task(16, {GPU: 4})), True),
+    "an amount that Volcano respelt": (job(task(1, {GPU: "8"}, minAvailable=1), minAvailable=1), job(task(16)), False),
+    "fewer minPartitions": (
+        job(partitioned(4, 1, minPartitions=4) | {"minAvailable": 4}, minAvailable=4),
+        job(partitioned(4, 1, minPartitions=2)),
+        False,
+    ),
+    "more partitions": (job(partitioned(2, 1) | {"minAvailable": 2}, minAvailable=2), job(partitioned(4, 1)), True),
+    "the job's is dropped": (job(task(4, minAvailable=4), minAvailable=4), job(task(4, minAvailable=2)), False),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "is_pending"), named_cases(MINIMUMS))
+def test_which_stored_minimums_an_edit_keeps(old, new, is_pending):
+    assert found(judge(new, CLUSTER, old=old)) == [("warn", "hypernode.no-room", OWN)] * is_pending
+
+
 def test_explain_shows_each_candidate_with_its_room():
     (grid,) = judge(job(task(3), tier=2), [*CLUSTER[:-1], gpu_node("b-2", 4)]).explanation
     assert isinstance(grid, Grid)
@@ -249,10 +282,29 @@ def test_a_plan_says_that_a_limit_is_taken_away(change):
 
 @pytest.mark.parametrize(
     ("written", "deleted"),
-    named_cases({"rejected": ([scheduler("tiers: 1")], []), "deleted": ([], [scheduler_with("gang")])}),
+    named_cases(
+        {
+            "wrong type": ([scheduler("tiers: 1")], []),
+            "unknown action": ([scheduler_with("gang", TOPOLOGY, actions="alocate")], []),
+            "no action": ([scheduler_with("gang", TOPOLOGY, actions="")], []),
+            "hierarchy": (
+                [scheduler_with("gang", TOPOLOGY, "proportion", {"name": "drf", "enableHierarchy": True})],
+                [],
+            ),
+            "with a new Node": ([scheduler_with("gang", TOPOLOGY, actions="alocate"), gpu_node("a-3")], []),
+            "deleted": ([], [scheduler_with("gang")]),
+        }
+    ),
 )
 def test_a_scheduler_that_loses_its_file_keeps_its_settings(written, deleted):
-    assert moves(plan_of([*CLUSTER, scheduler_with("gang"), job(task(2))], written, deleted)) == {}
+    planned = plan_of([*CLUSTER, scheduler_with("gang"), job(task(2))], written, deleted)
+    assert (TRAIN in moves(planned), planned.dependents) == (False, ())
+
+
+def test_a_file_with_a_listed_private_action_loads():
+    engine = engine_with({"families": {"volcano": {"actions": ["place"]}}})
+    planned = plan_of([*CLUSTER, predicates(), job(task(2))], [scheduler_with("gang", actions="place")], engine=engine)
+    assert moves(planned) == {TRAIN: (["a", "b"], [])}
 
 
 def test_a_tier_name_on_two_tiers_makes_the_plan_uncertain():

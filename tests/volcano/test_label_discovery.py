@@ -3,7 +3,7 @@
 import pytest
 
 from policies.engine.phrasing import describe_effect
-from tests.changes import moves, plan_of
+from tests.changes import batch_of, moves, plan_of
 from tests.support import engine_with, found, judge
 from tests.volcano.gangs import discovery, gpu_node, job, named_cases, task
 from tests.volcano.objects import child, config_map, hypernode, named, node
@@ -133,7 +133,8 @@ def test_jobs_are_predicted_on_the_tree_that_discovery_builds(written, deleted, 
     for exhaustive in (False, True):
         planned = plan_of(WITH_A_JOB, written, deleted, exhaustive=exhaustive)
         assert moves(planned)[TRAIN] == ([R1], after)
-        assert all(effect.causes and not effect.doubt for effect in planned.effects)
+        assert all(effect.causes for effect in planned.effects)
+        assert not any(effect.doubt for effect in planned.effects if effect.about != "nodes")
 
 
 def effect_on_the_job(state, *written):
@@ -158,3 +159,24 @@ def test_a_placeholder_for_a_key_makes_the_deletions_uncertain():
     state = [*NODES, *BUILT, discovery(gpu=["${RACK}"])]
     (effect,) = plan_of(state, [discovery(gpu=["spine", "${RACK}"])]).effects
     assert "placeholder" in effect.doubt
+
+
+@pytest.mark.parametrize(
+    ("deleted", "doubted"),
+    named_cases({"a rack": (BUILT[0], {R1: False, S1: True}), "a Node": (NODES[0], {R1: False, S1: False})}),
+)
+def test_only_a_loss_that_discovery_undoes_is_uncertain(deleted, doubted):
+    planned = plan_of(SETTLED, [], [deleted])
+    assert {each.subject.name: bool(each.doubt) for each in planned.effects if each.about == "nodes"} == doubted
+    assert planned.dependents == ()
+
+
+@pytest.mark.parametrize(("added", "warned"), [([], True), ([in_rack("n4", "r1")], False)], ids=["settled", "growing"])
+def test_a_job_is_not_judged_on_a_tree_that_is_about_to_change(added, warned):
+    cordoned = GPU_NODES[2] | {"spec": {"unschedulable": True}}
+    decision = next(batch_of(WITH_A_JOB[:-1], [job(task(3)), cordoned, *added]).judge()).decision
+    assert (bool(decision.findings), "hypernode.no-room" in dict(decision.unchecked)) == (warned, not warned)
+
+
+def test_a_stored_job_gets_no_finding_from_a_tree_that_is_about_to_change():
+    assert plan_of(WITH_A_JOB, [], [BUILT[0]]).dependents == ()

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from policies.engine import ObjectId
 from policies.engine.change import Change
+from policies.volcano.hypernode.discovery.forest import stored_hypernodes
+from policies.volcano.hypernode.discovery.passes import pass_after
 from policies.volcano.hypernode.kinds import hypernode_id
 from policies.volcano.hypernode.model.topology import Topology
 from policies.volcano.hypernode.tables import HYPERNODES, NODES
@@ -21,6 +23,9 @@ def dependent_hypernodes(change: Change) -> list[ObjectId]:
             names.update(_neighbours(hypernodes, topology))
             for node in nodes:
                 names.update(topology.owners.get(node, ()), topology.naming.get(node, ()))
+    if pass_after(change):
+        # Discovery is about to write its own HyperNodes again.
+        names.difference_update(stored_hypernodes(change.state))
     return [hypernode_id(name) for name in names]
 
 

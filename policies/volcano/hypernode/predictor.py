@@ -7,6 +7,8 @@ from policies.engine.predictions import NODES as ABOUT_NODES
 from policies.engine.predictions import compare, targets
 from policies.engine.predictor import Predictor
 from policies.engine.text import counted, listed
+from policies.volcano.hypernode.discovery.forest import Forest
+from policies.volcano.hypernode.discovery.passes import pass_after
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE, hypernode_id, node_id
 from policies.volcano.hypernode.model.near_misses import NearMisses
 from policies.volcano.hypernode.model.topology import Topology
@@ -15,6 +17,7 @@ from policies.volcano.hypernode.settings import HyperNodeSettings
 from policies.volcano.hypernode.tables import HYPERNODES, NODES
 
 _NAMES_IN_A_NOTE = 3
+_REBUILT = "label discovery then builds the tree again, which changes this"
 
 
 class ReachedNodes(Predictor):
@@ -90,6 +93,18 @@ class ReachedNodes(Predictor):
     def _removed_nodes(self) -> set[str]:
         return {each.key[1] for each in self.change.rows(NODES) if each.new is None}
 
+    @lazy
+    def _after_discovery(self) -> dict[str, Set[str]]:
+        """The Nodes of each HyperNode once the pass of label discovery that the change starts has run."""
+        discovery = pass_after(self.change)
+        if discovery is None:
+            return {}
+        topology = self.state.index(Topology)
+        with self.change.applied():
+            names = list(topology.vertices)
+            with self.state.assuming_rows(Forest(discovery.types, self.state, self.change.budget).row_edits()):
+                return {name: set(topology.nodes_under([name])) for name in names}
+
     def _subjects(self) -> set[str]:
         before, after = self._before, self._after
         if self.change.exhaustive:
@@ -113,9 +128,10 @@ class ReachedNodes(Predictor):
         if not moved and name in self._written:
             causes.append(hypernode_id(name))
         note = "; ".join(self._notes(name, edited, old - new)) if moved and before.has(name) else ""
+        doubt = _REBUILT if moved and self._after_discovery.get(name, new) != new else ""
         return compare(
             _prediction(name, targets(old)) if before.has(name) else None,
-            _prediction(name, targets(new), note) if after.has(name) else None,
+            _prediction(name, targets(new), note, doubt) if after.has(name) else None,
             causes,
         )
 
@@ -162,9 +178,14 @@ class ReachedNodes(Predictor):
         return listed(names, len(names) if self.change.verbose else _NAMES_IN_A_NOTE)
 
 
-def _prediction(name: str, nodes: dict[str, Target], note: str = "") -> Prediction:
+def _prediction(name: str, nodes: dict[str, Target], note: str = "", doubt: str = "") -> Prediction:
     return Prediction(
-        subject=hypernode_id(name), api_version=HYPERNODE.api_version(), about=ABOUT_NODES, targets=nodes, note=note
+        subject=hypernode_id(name),
+        api_version=HYPERNODE.api_version(),
+        about=ABOUT_NODES,
+        targets=nodes,
+        note=note,
+        doubt=doubt,
     )
 
 

@@ -111,8 +111,7 @@ def no_allocate(review: SchedulerReview) -> Problems:
 @RULES.deny("volcano.scheduler-hierarchy")
 def hierarchy(review: SchedulerReview) -> Problems:
     """`proportion` shares a tier with `drf` that has `enableHierarchy`, so the scheduler rejects the file."""
-    hierarchical = {plugin.tier for plugin in review.file.named("drf") if plugin.switches.get("enableHierarchy")}
-    for tier in sorted(hierarchical.intersection(plugin.tier for plugin in review.file.named("proportion"))):
+    for tier in review.file.conflicting_tiers:
         message = f"tiers[{tier}] has both proportion and drf with enableHierarchy, so {_REJECTED}; remove one"
         yield review.fault(message, "proportion", "enableHierarchy")
 

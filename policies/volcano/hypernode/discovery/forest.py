@@ -104,6 +104,11 @@ class Forest:
             edits.append((HYPERNODES, ("", each.row_name), HyperNodeRow(spec, None, labels)))
         return edits
 
+    def is_stored_in(self, state: State) -> bool:
+        """Whether the pass leaves every HyperNode with the members that it has."""
+        rows = state.rows(HYPERNODES)
+        return all(_members_of(rows.get(key)) == _members_of(row) for _, key, row in self.row_edits())
+
     def node_count(self, hypernode: DiscoveredHyperNode) -> int:
         nodes: set[str] = set()
         pending, seen = [hypernode], {hypernode.label}
@@ -161,6 +166,10 @@ def stored_hypernodes(state: State) -> dict[str, Mapping[str, str]]:
 def can_build(state: State) -> bool:
     """The tables belong to the family `hypernode`, which may be turned off."""
     return state.knows(NODES) and state.knows(HYPERNODES)
+
+
+def _members_of(row: HyperNodeRow | None) -> set[tuple[str, str]] | None:
+    return None if row is None else {(member.type, str(member.selector)) for member in row.spec.members}
 
 
 def _member(member_type: str, name: str) -> Member:

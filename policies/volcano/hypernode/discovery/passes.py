@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from policies.engine import Key, ObjectId, Table
+from policies.engine import Key, ObjectId, State, Table
+from policies.engine.budget import Budget
 from policies.engine.change import Change
+from policies.engine.settings import Config
 from policies.volcano.config_maps import CONFIG_MAP, ConfigMap, in_force
 from policies.volcano.hypernode.discovery.file import DiscoveryFile, LabelTypes
-from policies.volcano.hypernode.discovery.forest import is_discovered
-from policies.volcano.hypernode.kinds import HYPERNODE
+from policies.volcano.hypernode.discovery.forest import Forest, is_discovered, stored_hypernodes
+from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.tables import HYPERNODES, NODES
 from policies.volcano.settings import VolcanoSettings
 
@@ -33,9 +35,7 @@ class DiscoveryPass(NamedTuple):
 
 def types_after(change: Change) -> dict[Key, LabelTypes]:
     """The ConfigMaps with which label discovery runs after the change. Where it stops, it deletes nothing."""
-    files = in_force(change.after(CONTROLLER_FILES), change.config.settings(VolcanoSettings).namespaces)
-    every = {key: _types_in(text, change) for key, text in files.items()}
-    return {key: types for key, types in every.items() if types is not None}
+    return _types_by_key(change.after(CONTROLLER_FILES), change.config)
 
 
 def passes_of(change: Change) -> Iterator[DiscoveryPass]:
@@ -47,11 +47,38 @@ def passes_of(change: Change) -> Iterator[DiscoveryPass]:
         causes += (row.write.id for row in change.rows(NODES) if _only(keys, row.old) != _only(keys, row.new))
         causes += deletions
         if causes:
-            yield DiscoveryPass(key, _types_in(change.before(CONTROLLER_FILES).get(key, ""), change), types, causes)
+            old_types = _types_in(change.before(CONTROLLER_FILES).get(key, ""), change.config)
+            yield DiscoveryPass(key, old_types, types, causes)
 
 
-def _types_in(text: str, change: Change) -> LabelTypes | None:
-    return DiscoveryFile(text).label_types(change.config.settings(VolcanoSettings).discovery_sources)
+def pass_after(change: Change) -> DiscoveryPass | None:
+    """The pass that the change is taken to start, if any."""
+    discovery = next(passes_of(change), None) if change.writes_of(CONFIG_MAP, NODE, HYPERNODE) else None
+    # A file that was there before and has built nothing may not be read by any controller.
+    if discovery and discovery.old_types and not any(map(is_discovered, change.before(HYPERNODES).values())):
+        return None
+    return discovery
+
+
+def is_about_to_be_rebuilt(state: State, config: Config, budget: Budget) -> bool:
+    """Whether the command line's inputs leave a tree that discovery will change. For rules, which see no `Change`."""
+    writes_the_tree = any(each.kind in (NODE.name, HYPERNODE.name) for each in state.written)
+    return any(
+        not Forest(types, state, budget).is_stored_in(state)
+        for key, types in _types_by_key(state.rows(CONTROLLER_FILES), config).items()
+        if ObjectId(CONFIG_MAP.group, CONFIG_MAP.name, *key) in state.written
+        or (writes_the_tree and stored_hypernodes(state))
+    )
+
+
+def _types_by_key(files: Mapping[Key, str], config: Config) -> dict[Key, LabelTypes]:
+    chosen = in_force(files, config.settings(VolcanoSettings).namespaces)
+    every = {key: _types_in(text, config) for key, text in chosen.items()}
+    return {key: types for key, types in every.items() if types is not None}
+
+
+def _types_in(text: str, config: Config) -> LabelTypes | None:
+    return DiscoveryFile(text).label_types(config.settings(VolcanoSettings).discovery_sources)
 
 
 def _only(keys: set[str], labels: Mapping[str, str] | None) -> dict[str, str]:

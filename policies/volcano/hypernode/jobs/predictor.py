@@ -12,12 +12,12 @@ from policies.engine.predictions import DOMAINS, compare
 from policies.engine.predictor import Predictor
 from policies.engine.state import RowEdit
 from policies.volcano.config_maps import CONFIG_MAP, CONTROLLER_NAME_ENDING, SCHEDULER_NAME_ENDING
-from policies.volcano.hypernode.discovery.forest import Forest, is_discovered
-from policies.volcano.hypernode.discovery.passes import DiscoveryPass, passes_of
+from policies.volcano.hypernode.discovery.forest import Forest
+from policies.volcano.hypernode.discovery.passes import DiscoveryPass, pass_after
 from policies.volcano.hypernode.jobs.explanation import reason_for
 from policies.volcano.hypernode.jobs.kinds import JOB, POD_GROUP
 from policies.volcano.hypernode.jobs.model.assessment import Assessment
-from policies.volcano.hypernode.jobs.tables import CAPACITIES, JOBS, POD_GROUPS, SCHEDULERS
+from policies.volcano.hypernode.jobs.tables import CAPACITIES, JOBS, POD_GROUPS, SCHEDULERS, SchedulerRow
 from policies.volcano.hypernode.jobs.views import GangObject
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.model.topology import Topology
@@ -47,7 +47,9 @@ _Outcome = Prediction | _Absent | Unchecked
 
 def dependents(change: Change) -> Iterator[ObjectId]:
     """Any Node or HyperNode can be the last one with room, so a change to one concerns every job with a topology."""
-    if _cluster_changes(change):
+    keeps_old_settings = any(row.old and not _loads(row.new, change) for row in change.rows(SCHEDULERS))
+    # Findings rest on the objects as written. Where Volcano goes by another tree or file, only the effects are true.
+    if _cluster_changes(change) and not (keeps_old_settings or pass_after(change)):
         for table in _GANG_TABLES:
             yield from (ObjectId(table.kind.group, table.kind.name, *key) for key in change.after(table))
 
@@ -57,8 +59,13 @@ def _cluster_changes(change: Change) -> list[ObjectId]:
     changed = [row.write.id for row in change.rows(HYPERNODES) if _spec(row.old) != _spec(row.new)]
     changed += (row.write.id for row in change.rows(NODES) if row.old != row.new)
     changed += (row.write.id for row in change.rows(CAPACITIES) if row.old != row.new)
-    changed += (row.write.id for row in change.rows(SCHEDULERS) if row.old != row.new)
+    changed += (row.write.id for row in change.rows(SCHEDULERS) if row.old != row.new and _loads(row.new, change))
     return changed
+
+
+def _loads(row: SchedulerRow | None, change: Change) -> bool:
+    """A running scheduler keeps its settings when its file is rejected or deleted."""
+    return row is not None and row.loaded(change.config) is not None
 
 
 def _spec(row: HyperNodeRow | None) -> object:
@@ -89,10 +96,11 @@ class GangPredictor(Predictor):
         subjects = list(self._subjects(every=bool(cluster_changes) or self.change.exhaustive))
         if not subjects:
             return
-        with self.change.undone() if cluster_changes else nullcontext():
+        changes_state = bool(cluster_changes or self.change.rows(SCHEDULERS))
+        with self.change.undone() if changes_state else nullcontext():
             before = [self._predict(subject, subject.old, None) for subject in subjects]
             reached = self._reached_by(cluster_changes)
-        with self._settled() if cluster_changes else nullcontext() as forest:
+        with self._settled() if changes_state else nullcontext() as forest:
             after = [self._predict(each, each.new, each.old if each.write else None) for each in subjects]
             after = [_as_discovered(outcome, forest) for outcome in after]
             for name, causes in self._reached_by(cluster_changes).items():
@@ -120,20 +128,13 @@ class GangPredictor(Predictor):
 
     @lazy
     def _discovery(self) -> DiscoveryPass | None:
-        """The pass of label discovery that the change starts, if any."""
-        if not self.change.writes_of(CONFIG_MAP, NODE, HYPERNODE):
-            return None
-        discovery = next(passes_of(self.change), None)
-        # A file that was there before and has built nothing may not be read by any controller.
-        if discovery and discovery.old_types and not any(map(is_discovered, self.change.before(HYPERNODES).values())):
-            return None
-        return discovery
+        return pass_after(self.change)
 
     @contextmanager
     def _settled(self) -> Iterator[Forest | None]:
         """The state once Volcano has acted on the change. It gives what label discovery builds, if that runs."""
-        # A running scheduler keeps its settings when its file is rejected or deleted.
-        edits: list[RowEdit] = [(SCHEDULERS, row.key, row.old) for row in self.change.rows(SCHEDULERS) if not row.new]
+        unloaded = (row for row in self.change.rows(SCHEDULERS) if not _loads(row.new, self.change))
+        edits: list[RowEdit] = [(SCHEDULERS, row.key, row.old) for row in unloaded]
         with self.change.applied():
             forest = Forest(self._discovery.types, self.state, self.change.budget) if self._discovery else None
             with self.state.assuming_rows(edits + (forest.row_edits() if forest else [])):

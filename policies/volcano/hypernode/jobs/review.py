@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from policies.engine import Block, Review, lazy
+from policies.volcano.hypernode.discovery.passes import is_about_to_be_rebuilt
 from policies.volcano.hypernode.jobs import explanation
 from policies.volcano.hypernode.jobs.kinds import JOB, POD_GROUP
 from policies.volcano.hypernode.jobs.model.assessment import Assessment
@@ -29,6 +30,10 @@ class GangReview(Review[GangObject]):
     def assessment(self) -> Assessment:
         kind = JOB if self.request.kind == JOB.name else POD_GROUP
         return Assessment(kind, self.obj, self.old, self.state, self.config, self.request.budget)
+
+    @lazy
+    def awaits_discovery(self) -> bool:
+        return self.request.origin == "check" and is_about_to_be_rebuilt(self.state, self.config, self.request.budget)
 
     def explain(self) -> Iterator[Block]:
         if not self.obj.is_live(self.assessment.is_job):

@@ -18,7 +18,8 @@ from policies.volcano.hypernode.jobs.model.pods import CORDON
 from policies.volcano.hypernode.jobs.views import GangObject
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.settings import HyperNodeSettings
-from policies.volcano.scheduler_file import SchedulerFile
+from policies.volcano.scheduler_file import ACTIONS, SchedulerFile
+from policies.volcano.settings import VolcanoSettings
 
 _REPELLING_EFFECTS = ("NoSchedule", "NoExecute")
 # Kubernetes sets and clears the taints under this prefix by itself, as a Node's conditions change.
@@ -110,13 +111,24 @@ class SchedulerBehaviour(Struct, frozen=True, gc=False):
     filters_nodes: bool
 
 
-def _keep_scheduler(config_map: ConfigMap) -> SchedulerBehaviour | None:
+class SchedulerRow(Struct, frozen=True, gc=False):
+    # None if every build rejects the file.
+    behaviour: SchedulerBehaviour | None
+    unknown_actions: frozenset[str]
+
+    def loaded(self, config: Config) -> SchedulerBehaviour | None:
+        """None if the scheduler rejects the file. It then keeps its earlier settings."""
+        return self.behaviour if self.unknown_actions.issubset(config.settings(VolcanoSettings).actions) else None
+
+
+def _keep_scheduler(config_map: ConfigMap) -> SchedulerRow | None:
     text = config_map.scheduler_file
-    file = None if text is None else SchedulerFile(text)
-    # A scheduler that rejects its file keeps its earlier settings, which nothing shows.
-    if file is None or not file.loads:
+    if text is None:
         return None
-    return SchedulerBehaviour(file.enforces_tier_limits, file.places_whole_gangs, file.filters_nodes)
+    file = SchedulerFile(text)
+    behaviour = SchedulerBehaviour(file.enforces_tier_limits, file.places_whole_gangs, file.filters_nodes)
+    is_sound = file.loads and not file.conflicting_tiers
+    return SchedulerRow(behaviour if is_sound else None, frozenset(file.actions or ()).difference(ACTIONS))
 
 
 def _keep_gang(gang: GangObject) -> GangObject | None:

@@ -128,15 +128,18 @@ class Assessment:
                 return tier
         return None
 
-    def lowest_partition_tier_that_fits(self) -> int | None:
-        """The tier, up to the virtual root, to which raising the partitions' limits would let the Job fit."""
+    def lowest_partition_tier_that_fits(self, *, with_own_limit: bool = False) -> int | None:
+        """The tier, up to the virtual root, to which raising the partitions' limits would let the Job fit.
+
+        `with_own_limit` raises the Job's own limit to that tier too.
+        """
         test = self.test
         if not isinstance(test, JobFit) or not test.lens.partition_limits:
             return None
         for tier in (*self.domains.names_by_tier, self.domains.root_tier):
             if tier > min(test.lens.partition_limits):
                 raised = JobFit(test.demand.with_partitions_up_to(tier), self._budget)
-                if any(self._fits_at(each, raised) for each in self.candidate_tiers):
+                if any(self._fits_at(each, raised) for each in ([tier] if with_own_limit else self.candidate_tiers)):
                     return tier
         return None
 

@@ -9,8 +9,8 @@ from policies.engine import State
 from policies.kube import quantity
 from policies.volcano.hypernode.jobs.model import pods
 from policies.volcano.hypernode.jobs.model.limits import limit_of
-from policies.volcano.hypernode.jobs.model.pods import DEVICE_PLUGIN_PREFIX, NodeFilter
-from policies.volcano.hypernode.jobs.views import GangSpec, JobPodSpec, PodToleration, Task
+from policies.volcano.hypernode.jobs.model.pods import NodeFilter, is_device_share
+from policies.volcano.hypernode.jobs.views import GangSpec, JobPodSpec, PodToleration, Resources, Task
 
 _DEFAULT_SCHEDULER = "default-scheduler"
 _TOLERATES_ALL = JobPodSpec(tolerations=(PodToleration(operator="Exists"),))
@@ -53,7 +53,7 @@ def job_demand(spec: GangSpec, state: State, filters_nodes: bool) -> JobDemand:
     for task in spec.tasks:
         pod, partitions = task.template.spec, task.partition_policy
         requested = pods.requests_of(pod)
-        requests = {name: amount for name, amount in requested.items() if not name.startswith(DEVICE_PLUGIN_PREFIX)}
+        requests = {name: amount for name, amount in requested.items() if not is_device_share(name)}
         demand = TaskDemand(
             name=task.name,
             replicas=max(task.replicas, 0),
@@ -73,7 +73,7 @@ def pod_group_demand(spec: GangSpec) -> dict[str, int]:
         name: amount
         for name, amount in pods.amounts_of(spec.min_resources).items()
         if (name in _NATIVE_RESOURCES or name.startswith("hugepages-") or "/" in name)
-        and not name.startswith((*_QUOTA_PREFIXES, DEVICE_PLUGIN_PREFIX))
+        and not (name.startswith(_QUOTA_PREFIXES) or is_device_share(name))
     }
 
 
@@ -100,7 +100,7 @@ def requests_nothing(tasks: Iterable[Task]) -> bool:
 
 def with_stored_minimums(spec: GangSpec, stored: GangSpec) -> GangSpec:
     """Volcano fills in a Job's minimums on creation only, so an update that gives none leaves them as they are."""
-    same_tasks = [task.name for task in spec.tasks] == [task.name for task in stored.tasks]
+    same_tasks = list(map(_fixed_part, spec.tasks)) == list(map(_fixed_part, stored.tasks))
     if not same_tasks or spec.network_topology != stored.network_topology:
         # Volcano refuses such an update, so the Job has to be created again.
         return spec
@@ -108,7 +108,18 @@ def with_stored_minimums(spec: GangSpec, stored: GangSpec) -> GangSpec:
         replace(task, min_available=old.min_available) if task.min_available is None else task
         for task, old in zip(spec.tasks, stored.tasks, strict=True)
     )
-    return replace(spec, tasks=tasks, min_available=spec.min_available or _job_minimum(stored))
+    # An apply removes a minimum that the last manifest set. That may not be on record, so the lower one counts.
+    minimum = spec.min_available or min(_job_minimum(stored), sum(map(_task_minimum, tasks)))
+    return replace(spec, tasks=tasks, min_available=minimum)
+
+
+def _fixed_part(task: Task) -> object:
+    """What an update may not change. Volcano respells amounts, so those are compared by value."""
+    pod, partitions = task.template.spec, task.partition_policy
+    placement = replace(pod, containers=(), init_containers=(), overhead={}, resources=Resources())
+    # The replicas of a partitioned task follow from its policy.
+    replicas = task.replicas if partitions.partition_size else None
+    return task.name, partitions, replicas, pods.requests_of(pod), placement
 
 
 def _task_minimum(task: Task) -> int:

@@ -42,9 +42,9 @@ def limit_of(topology: NetworkTopology | None, state: State) -> int | None:
 
 
 def scheduler_behaviour(state: State, config: Config) -> SchedulerBehaviour:
-    """Where the state shows no file, the plugins are assumed. Of several, any could be the one that takes a job."""
+    """Without a file that loads, the plugins are assumed. Of several, any could be the one that takes a job."""
     trusted = config.settings(VolcanoSettings).namespaces
-    files = in_force(state.rows(SCHEDULERS), trusted).values()
+    files = [file for row in in_force(state.rows(SCHEDULERS), trusted).values() if (file := row.loaded(config))]
     return SchedulerBehaviour(
         enforces_tier_limits=not files or any(file.enforces_tier_limits for file in files),
         places_whole_gangs=all(file.places_whole_gangs for file in files),

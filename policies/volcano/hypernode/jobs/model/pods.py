@@ -1,5 +1,6 @@
 """What one Pod of a task requests, and which Nodes are open to it."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
@@ -9,11 +10,13 @@ from policies.kube.quantity import QuantityText
 from policies.kube.taints import Taint
 from policies.volcano.hypernode.jobs.views import JobContainer, JobPodSpec, NodeSelectorTerm, PodToleration
 
-# Device plugins account for these resources, so a Node's `allocatable` says nothing about them.
-DEVICE_PLUGIN_PREFIX = "volcano.sh/"
 # The key under which a Node's name is kept beside its labels. A label key cannot hold a space.
 NODE_NAME = "field metadata.name"
 CORDON = Taint("node.kubernetes.io/unschedulable", "", "NoSchedule")
+
+# Device plugins account for these resources, so a Node's `allocatable` says nothing about them.
+# For Ascend's, see `GetIgnoredDevices` in Volcano's pkg/scheduler/api/devices/ascend/hami/device_info.go.
+is_device_share = re.compile(r"volcano\.sh/.*|huawei\.com/Ascend.*-memory").fullmatch
 
 
 def amounts_of(resources: Mapping[str, QuantityText]) -> Counter[str]:

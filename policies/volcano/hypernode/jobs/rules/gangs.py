@@ -9,7 +9,6 @@ from policies.volcano.hypernode.jobs.explanation import need_of, supply_of
 from policies.volcano.hypernode.jobs.model.assessment import Assessment
 from policies.volcano.hypernode.jobs.model.limits import TierLimit, is_hard
 from policies.volcano.hypernode.jobs.review import GangReview
-from policies.volcano.hypernode.jobs.views import OWN_TOPOLOGY
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.model.topology import Topology
 from policies.volcano.hypernode.tables import NODES
@@ -35,7 +34,7 @@ def no_tier_limit(review: GangReview) -> Problems:
 
 
 @RULES.warn("hypernode.unknown-tier-name", needs=[HYPERNODE])
-def unknown_tier_name(review: GangReview) -> Problems:
+def unknown_tier_name(review: GangReview) -> Iterator[Problem | Unchecked]:
     """A Job or PodGroup names a tier that no HyperNode has, and so runs without a tier limit."""
     known = review.state.index(Topology).by_tier_name
     suggestions = known if review.request.may_quote("") else {}
@@ -45,7 +44,7 @@ def unknown_tier_name(review: GangReview) -> Problems:
             review.request.budget.spend(_STEPS_PER_SUGGESTION * len(suggestions))
             remedy = did_you_mean(name, suggestions) or "; use the tierName of a HyperNode"
             message = f"no HyperNode has the tier name {quoted(name)}, so no tier limit applies{remedy}"
-            yield Problem(f"{field}.highestTierName", message)
+            yield _of_the_tree(review, f"{field}.highestTierName", message)
 
 
 @RULES.warn("hypernode.limit-not-enforced", needs=[HYPERNODE])
@@ -57,11 +56,11 @@ def limit_not_enforced(review: GangReview) -> Problems:
 
 
 @RULES.warn("hypernode.limit-below-tiers", needs=[HYPERNODE])
-def limit_below_tiers(review: GangReview) -> Problems:
+def limit_below_tiers(review: GangReview) -> Iterator[Problem | Unchecked]:
     """A job's tier limit is below the tier of every HyperNode, so it stays pending."""
     assessment = review.assessment
     for limit in () if assessment.is_unenforced else _below_every_tier(assessment):
-        yield Problem(limit.field, below_tiers_message(limit.tier, min(assessment.domains.names_by_tier)))
+        yield _of_the_tree(review, limit.field, below_tiers_message(limit.tier, min(assessment.domains.names_by_tier)))
 
 
 @RULES.warn("hypernode.limit-without-requests", needs=[HYPERNODE])
@@ -89,11 +88,19 @@ def no_room(review: GangReview) -> Iterator[Problem | Unchecked]:
     elif not assessment.could_fit():
         when = " if it had to start again" if review.obj.is_running else ""
         shortage = _shortage(assessment, review.request.may_quote(""))
-        yield Problem(assessment.limits[0].field, f"{shortage}, so it would stay pending{when}; {_advice(assessment)}")
+        message = f"{shortage}, so it would stay pending{when}; {_advice(review)}"
+        yield _of_the_tree(review, assessment.limits[0].field, message)
 
 
 def below_tiers_message(limit: int, lowest: int) -> str:
     return f"no HyperNode is at or below tier {limit}, so the Pods would stay pending; the lowest tier is {lowest}"
+
+
+def _of_the_tree(review: GangReview, field: str, message: str) -> Problem | Unchecked:
+    """A problem that holds only while the HyperNodes stay as they are."""
+    if review.awaits_discovery:
+        return Unchecked("label discovery is about to build another tree; usher plan predicts jobs on that")
+    return Problem(field, message)
 
 
 def _below_every_tier(assessment: Assessment) -> list[TierLimit]:
@@ -118,21 +125,30 @@ def _shortage(assessment: Assessment, may_quote: bool) -> str:
     return f"needs {need} in one {place}; of today's Nodes the best, {best.names[0]}, has {supply}"
 
 
-def _advice(assessment: Assessment) -> str:
+def _advice(review: GangReview) -> str:
     try:
-        tier = assessment.lowest_tier_that_fits()
-        partition_tier = assessment.lowest_partition_tier_that_fits() if tier is None else None
+        advice = _limits_that_fit(review.assessment)
     except OverBudgetError:
         return "usher explain shows the room in each HyperNode"
+    if advice is None:
+        return "a higher tier would not help, so ask for less or add Nodes that it can use"
+    if review.assessment.is_job and (review.old or review.request.origin == "audit"):
+        return f"{advice}; to change a limit, create the Job again"
+    return advice
+
+
+def _limits_that_fit(assessment: Assessment) -> str | None:
     root = assessment.domains.root_tier
-    if tier == root:
-        return "only the cluster as a whole could hold it, so ask for less or set mode: soft"
-    if tier is not None:
+    if (tier := assessment.lowest_tier_that_fits()) is not None:
+        if tier == root:
+            return "only the cluster as a whole could hold it, so ask for less or set mode: soft"
         return f"tier {tier} is the lowest that could hold it"
-    if partition_tier == root:
-        return "only the cluster as a whole could hold its partitions, so make them smaller or set their mode: soft"
-    if partition_tier is not None:
-        return f"tier {partition_tier} is the lowest limit for its partitions that could hold it"
-    if any(limit.field != OWN_TOPOLOGY for limit in assessment.limits):
-        return "raising one limit would not help, so ask for less or add Nodes that it can use"
-    return "a higher tier would not help, so ask for less or add Nodes that it can use"
+    if (tier := assessment.lowest_partition_tier_that_fits()) is not None:
+        if tier == root:
+            return "only the cluster as a whole could hold its partitions, so make them smaller or set their mode: soft"
+        return f"tier {tier} is the lowest limit for its partitions that could hold it"
+    if (tier := assessment.lowest_partition_tier_that_fits(with_own_limit=True)) is not None:
+        if tier == root:
+            return "only the cluster as a whole could hold it, so ask for less or set mode: soft in every limit"
+        return f"tier {tier} is the lowest that could hold it, as the limit of both the Job and its partitions"
+    return None
