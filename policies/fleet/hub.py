@@ -16,7 +16,7 @@ from policies.fleet.model.members import Fleet, Member, fleet_time
 from policies.fleet.model.overrides import OverrideTarget, ParsedOverride
 from policies.fleet.model.placements import BindingRow, PlacementRow, picks_of
 from policies.fleet.model.scheduler import PlacementSchedule, Scheduler
-from policies.fleet.model.selection import LabelsByName, ResourceSelection, SelectionFailure
+from policies.fleet.model.selection import LabelsByName, ResourceSelection, SelectionFailure, is_skipped_object
 from policies.fleet.model.terms import ParsedPolicy
 from policies.fleet.tables import BINDINGS, MEMBERS, NAMESPACES, PLACEMENTS, BindingsByPlacement, OverridesByTarget
 from policies.fleet.views import SELECTION_SCOPES, PlacementSpec, ResourceOverride
@@ -97,8 +97,15 @@ class Hub:
         scheduler = self.scheduler(placement.spec, key[0])
         return [scheduler.run(schedule.picks, new_policy=new_policy) for new_policy in (True, False)]
 
+    def skips(self, identity: ObjectId) -> bool:
+        """Whether this is a known object that no placement would carry."""
+        objects = self.state.objects or {}
+        return identity in objects and is_skipped_object(identity, objects[identity].document, objects)
+
     def carriers(self, identity: ObjectId, version: str, labels: Mapping[str, str]) -> list[tuple[Key, PlacementRow]]:
         """The placements that select an object."""
+        if self.skips(identity):
+            return []
         found = [
             (key, placement)
             for key, placement in self.placements()
@@ -134,7 +141,7 @@ class Hub:
         return {
             identity.name: labels_of(stored.document)
             for identity, stored in self.state.objects_of(group, kind).items()
-            if identity.namespace == namespace
+            if identity.namespace == namespace and not self.skips(identity)
         }
 
     @lazy

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from policies.engine import Block, Facts, Key, Object, Ref, Review, lazy
 from policies.engine.budget import OverBudgetError
 from policies.fleet import explanation
@@ -30,6 +32,7 @@ from policies.fleet.transitions import HubChange, Transition
 from policies.fleet.views import (
     PICK_FIXED,
     PICK_N,
+    PLACEMENT_TYPES,
     MemberCluster,
     Placement,
     PlacementPolicy,
@@ -76,6 +79,14 @@ class PlacementReview(FleetReview[Placement]):
     def is_namespaced(self) -> bool:
         """No upstream webhook sees a ResourcePlacement, so much that is refused elsewhere is stored and works."""
         return self.request.kind == PLACEMENT.name
+
+    def switch_to(self, *types: str) -> str:
+        """Advice to take one of these types, which a stored placement can follow only if that is its own."""
+        old = self.obj if self.request.origin == "audit" else self.old
+        was = old.spec.policy.type if old and (old.spec.written_policy or not self.is_namespaced) else ""
+        if was in PLACEMENT_TYPES and was not in types:
+            return f"create a new placement of type {' or '.join(types)}"
+        return f"use placementType {was if was in types else ' or '.join(types)}"
 
     @property
     def will_be_scheduled(self) -> bool:
@@ -151,8 +162,10 @@ class MemberReview(FleetReview[MemberCluster]):
     @lazy
     def versions(self) -> tuple[Member | None, Member | None]:
         """The cluster before and after this write, with its status."""
-        old, new = self.request.old_object, self.request.object
-        return MEMBERS.row(old) if old else None, MEMBERS.row(new) if new else None
+        old, new = (MEMBERS.row(text) if text else None for text in (self.request.old_object, self.request.object))
+        seen = self.state.rows(MEMBERS).get(self.key) if self.request.origin == "check" else None
+        # A manifest lacks the labels of others that an apply keeps, and the command line's state has them.
+        return old, replace(new, labels=seen.labels | new.labels) if new and seen else new
 
 
 class OverrideReview(FleetReview[ResourceOverride]):

@@ -279,7 +279,7 @@ class MemberStatus(View):
 
 
 class MemberMetadata(Metadata):
-    creation_timestamp: str = ""
+    resource_version: str = ""
 
 
 class MemberWithStatus(View):

@@ -50,7 +50,31 @@ def as_placed(document: Document) -> Document:
         placed["spec"] = _without_allocations(_mapping(document.get("spec")))
     if core_kind == "Secret" and "stringData" in placed:
         placed["data"] = _mapping(placed.get("data")) | _mapping(placed.pop("stringData"))
+    if document.get("apiVersion") == "batch/v1":
+        return _as_stored_job(placed) if document.get("kind") == "Job" else _as_stored_cron_job(placed)
     return placed
+
+
+def _as_stored_job(job: Document) -> Document:
+    """The API server labels the pod template with the Job's name, and gives a Job without labels the template's."""
+    if _mapping(job.get("spec")).get("manualSelector"):
+        return job
+    names = dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), job["metadata"].get("name"))
+    job = _with_defaults(job, ("spec", "template", "metadata", "labels"), names)
+    return _with_defaults(job, ("metadata",), {"labels": job["spec"]["template"]["metadata"]["labels"]})
+
+
+def _as_stored_cron_job(cron_job: Document) -> Document:
+    """A stored template always has metadata."""
+    for path in (("spec", "jobTemplate"), ("spec", "jobTemplate", "spec", "template")):
+        cron_job = _with_defaults(cron_job, (*path, "metadata"), {})
+    return cron_job
+
+
+def _with_defaults(value: Any, path: Sequence[str], defaults: Document) -> Document:
+    """A copy in which the mapping at `path` exists and has these keys."""
+    parent = _mapping(value)
+    return parent | {path[0]: _with_defaults(parent.get(path[0]), path[1:], defaults)} if path else defaults | parent
 
 
 def _without_allocations(spec: Document) -> Document:
@@ -107,7 +131,7 @@ def first_failure(placed: Document, rules: Iterable[ParsedRule], member: Member 
 def _may_be_defaulted(placed: Document, patch: OverridePatch, path: str) -> bool:
     """Whether the patch may work on the hub's copy, although it fails on this one at `path`."""
     parts = segments(path)
-    if placed["metadata"].get("creationTimestamp") or not parts or parts[-1] not in _DEFAULTED_KEYS.split():
+    if placed["metadata"].get("resourceVersion") or not parts or parts[-1] not in _DEFAULTED_KEYS.split():
         return False
     levels_below = len(segments(patch.path)) - len(parts)
     if parts[-1] in _DEFAULTED_TO_EMPTY and levels_below > (1 if patch.op == "add" else 0):

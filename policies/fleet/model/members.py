@@ -87,8 +87,11 @@ def member_of(cluster: MemberWithStatus) -> Member:
 
 
 def _labels(metadata: MemberMetadata) -> dict[str, str]:
-    """The hub adds a label with the cluster's name, which a manifest therefore lacks."""
-    return metadata.labels if metadata.creation_timestamp else {NAME_LABEL: metadata.name} | metadata.labels
+    """The hub adds a label with the cluster's name, which a manifest therefore lacks.
+
+    Only `resourceVersion` marks a stored object, since an applied manifest takes over its uid and creation time.
+    """
+    return metadata.labels if metadata.resource_version else {NAME_LABEL: metadata.name} | metadata.labels
 
 
 def _properties(status: MemberStatus) -> dict[str, QuantityText]:

@@ -4,11 +4,12 @@ If the selection fails, the hub leaves the whole placement as it is, and even a 
 The kinds that it skips are those of `utils/apiresources.go`.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from policies.engine import ObjectId, lazy
 from policies.engine.budget import Budget
+from policies.engine.views import Document
 from policies.fleet.kinds import GROUP, MEMBER_CLUSTER
 from policies.fleet.model.scopes import has_other_scope, is_namespaced
 from policies.fleet.model.terms import label_parts
@@ -35,7 +36,7 @@ _STEPS_PER_SELECTOR = 200
 
 # The labels of some objects of one kind, by name.
 LabelsByName = Mapping[str, Mapping[str, str]]
-# Given a group, a kind and a namespace, the objects that are known to exist. None if usher cannot see that kind.
+# Given a group, a kind and a namespace, the known objects that are not skipped. None if usher cannot see that kind.
 ObjectLister = Callable[[str, str, str], LabelsByName | None]
 
 
@@ -49,6 +50,25 @@ def is_skipped_kind(group: str, kind: str) -> bool:
 
 def is_skipped(group: str, kind: str, name: str) -> bool:
     return is_skipped_kind(group, kind) or (group, kind, name) in _SKIPPED_OBJECTS
+
+
+def is_skipped_object(identity: ObjectId, document: Document, others: Container[ObjectId]) -> bool:
+    """Also what is being deleted, and what every cluster makes for itself (`ShouldPropagateObj`)."""
+    metadata = document.get("metadata")
+    metadata = metadata if isinstance(metadata, dict) else {}
+    if metadata.get("deletionTimestamp"):
+        return True
+    match identity.group, identity.kind:
+        case "", "Secret":
+            return document.get("type") == "kubernetes.io/service-account-token"
+        case "apps", "ReplicaSet" | "ControllerRevision":
+            return bool(metadata.get("ownerReferences"))
+        case "", "Endpoints":
+            return ObjectId("", "Service", identity.namespace, identity.name) in others
+        case "discovery.k8s.io", "EndpointSlice":
+            labels = metadata.get("labels")
+            return isinstance(labels, dict) and "endpointslice.kubernetes.io/managed-by" in labels
+    return is_skipped(identity.group, identity.kind, identity.name)
 
 
 class SelectorOverlap(NamedTuple):
@@ -183,8 +203,7 @@ class ResourceSelection:
         self._budget.spend(_STEPS_PER_MATCH * len(known) * label_parts(labels))
         if labels and not labels.is_valid:
             return None
-        names = [name for name in known if labels is None or labels.matches(known[name])]
-        return [name for name in names if not is_skipped(selector.group, selector.kind, name)]
+        return [name for name in known if labels is None or labels.matches(known[name])]
 
     @lazy
     def failure(self) -> SelectionFailure | None:
@@ -220,10 +239,8 @@ class ResourceSelection:
         return _matches(selector, "default", {NAMESPACE_NAME_LABEL: "default"})
 
     def selects(self, identity: ObjectId, version: str, labels: Mapping[str, str]) -> bool:
-        """Whether the placement carries this object, as long as the selection does not fail."""
+        """Whether the placement carries this object, unless the hub skips it or the selection fails."""
         self._pay_for_selectors()
-        if is_skipped(identity.group, identity.kind, identity.name):
-            return False
         if identity.namespace and self._takes_all_in(identity.namespace):
             return True
         own_namespace = self.namespace or (self._narrowing.name if self._narrowing else "")

@@ -9,7 +9,7 @@ from policies.fleet.model.contradictions import is_dead, property_contradictions
 from policies.fleet.model.terms import COMPARISONS, PREFERRED, REQUIRED, Term
 from policies.fleet.review import PlacementReview
 from policies.fleet.rules import checks
-from policies.fleet.views import HEAVIEST_WEIGHT, PICK_ALL, SORT_ORDERS
+from policies.fleet.views import HEAVIEST_WEIGHT, PICK_ALL, PICK_N, SORT_ORDERS
 from policies.kube import quantity
 
 RULES = Rules[PlacementReview]()
@@ -56,7 +56,7 @@ def label_selectors_parse(review: PlacementReview) -> Problems:
 def pickall_has_no_preferences(review: PlacementReview) -> Problems:
     """A PickAll placement has preferences, which only PickN reads. For a ResourcePlacement it is a warning."""
     if review.parsed.preferred and review.policy.type == PICK_ALL:
-        message = "PickAll ranks no clusters, so preferences do nothing; remove them or use PickN"
+        message = f"PickAll ranks no clusters, so preferences do nothing; remove them, or {review.switch_to(PICK_N)}"
         yield Problem(PREFERRED, message, warn_only=review.is_namespaced)
 
 

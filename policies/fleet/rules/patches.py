@@ -143,6 +143,8 @@ def patches_apply(review: OverrideReview) -> Iterator[Problem | Unchecked]:
     objects = review.state.objects or {}
     reported: set[str] = set()
     for identity, version in _targets(review):
+        if review.hub.skips(identity):
+            continue
         stored = objects.get(identity)
         if stored is None or not stored.whole or version_of(stored.document) != version:
             yield Unchecked("needs the whole object that the override patches; give it among the inputs or the state")

@@ -54,7 +54,7 @@ def fields_fit_the_type(review: PlacementReview) -> Problems:
             message = f"{subject} takes no {name}, and releases after v0.3.1 refuse even an empty list; remove it"
             yield Problem(f"spec.policy.{name}", message, warn_only=True)
         elif value != ():
-            message = f"{subject} takes no {name}; remove it, or use placementType {' or '.join(types)}"
+            message = f"{subject} takes no {name}; remove it, or {review.switch_to(*types)}"
             yield Problem(f"spec.policy.{name}", message, (kind, name))
 
 
@@ -64,7 +64,9 @@ def pickn_is_complete(review: PlacementReview) -> Problems:
         return
     count = review.policy.number_of_clusters
     if count is None:
-        message = "PickN has no count, so it would place nothing; set numberOfClusters, or use PickAll"
+        message = (
+            f"PickN has no count, so it would place nothing; set numberOfClusters, or {review.switch_to(PICK_ALL)}"
+        )
         yield Problem("spec.policy.numberOfClusters", message, "no count")
     elif not 0 <= count <= _MAX_INT32:
         yield Problem(
