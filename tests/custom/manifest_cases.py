@@ -8,8 +8,24 @@ _CONTAINERS = [
     {"name": "empty", "image": "app", "env": [], "tty": False, "resources": {"limits": {}}, "securityContext": {}},
     {"name": "no-host-port", "image": "app", "ports": [{"containerPort": 81, "hostPort": 0}]},
     {"name": "probed", "image": "app", "ports": [{"containerPort": 80}], "livenessProbe": {"tcpSocket": {"port": 80}}},
+    {
+        "name": "blank",
+        "image": "app",
+        "imagePullPolicy": "",
+        "env": [{"name": "A", "value": ""}],
+        "volumeMounts": [{"name": "bare", "mountPath": "/a", "subPath": "", "readOnly": False}],
+        "readinessProbe": {"httpGet": {"port": 80, "httpHeaders": [{"name": "A", "value": ""}]}},
+    },
 ]
-_POD = {"containers": _CONTAINERS, "initContainers": [{"name": "first", "image": "app"}], "hostNetwork": False}
+_POD = {
+    "containers": _CONTAINERS,
+    "initContainers": [{"name": "first", "image": "app"}],
+    "hostNetwork": False,
+    "priorityClassName": "",
+    "serviceAccount": "default",
+    "nodeSelector": {"a": ""},
+    "volumes": [{"name": "bare"}, {"name": "b", "hostPath": {"path": "/b"}}, {"name": "c", "configMap": {"name": "c"}}],
+}
 _TEMPLATE = {"metadata": {"labels": {"app": "a"}}, "spec": _POD}
 _WORKLOAD = {"selector": {"matchLabels": {"app": "a"}}, "template": _TEMPLATE}
 _JOB = {"template": {"spec": _POD | {"restartPolicy": "Never"}}}
@@ -31,6 +47,9 @@ MANIFESTS = {
     "Job": _case("batch/v1", "Job", metadata={"name": "one"}, spec=_JOB),
     "CronJob": _case("batch/v1", "CronJob", spec={"schedule": "@daily", "jobTemplate": {"spec": _JOB}}),
     "Service": _case("v1", "Service", spec={"ports": [{"port": 80}]}),
+    "NodePort": _case("v1", "Service", spec={"type": "NodePort", "ports": [{"port": 80}], "selector": {"a": ""}}),
+    "Recreate": _case("apps/v1", "Deployment", spec=_WORKLOAD | {"strategy": {"type": "Recreate"}}),
+    "Rolling": _case("apps/v1", "StatefulSet", spec=_WORKLOAD | {"updateStrategy": {"type": "RollingUpdate"}}),
     "Secret": _case("v1", "Secret", data={"a": "YQ==", "b": "YQ=="}, stringData={"b": "é"}),
     "ConfigMap": _case("v1", "ConfigMap", data={}),
     "Namespace": _case("v1", "Namespace"),

@@ -46,6 +46,18 @@ def test_effects_decide_at_admission_and_on_the_command_line(old, new, expected)
     assert outcome(decide(engine, new, old=old)) == outcome(judge(new, old=old, engine=engine)) == expected
 
 
+def test_effects_of_a_placeholder_never_deny():
+    assert outcome(judge(route("${STOP}"), old=route("a"), engine=engine_for(LOSES_NONE))) == "unchecked"
+
+
+@pytest.mark.parametrize(("rack", "expected"), [("${RACK}", "unchecked"), ("a", "deny")])
+def test_facts_of_a_placeholder_never_deny(rack, expected):
+    member = {"type": "Node", "selector": {"labelMatch": {"matchLabels": {"rack": rack}}}}
+    document = {"apiVersion": "topology.volcano.sh/v1alpha1", "kind": "HyperNode", "metadata": {"name": "rack"}}
+    engine = policy_engine(policy("facts.nodeCount > 0", rules=[rule("hypernodes", group="*")]))
+    assert outcome(judge(document | {"spec": {"tier": 1, "members": [member]}}, engine=engine)) == expected
+
+
 def test_an_effect_has_the_fields_of_a_plan():
     fields = "e.kind == 'Route' && e.namespace == '' && e.when == 'now' && e.certain && e.amounts == null"
     engine = engine_for(f"effects.exists_one(e, {fields} && e.causes == ['Route/r'] && e.message != '')")

@@ -173,6 +173,70 @@ def test_a_manifest_is_judged_as_what_it_becomes(test, document, expected):
     assert outcome(judge(document, engine=engine)) == expected
 
 
+def workload(kind="Deployment", labels=None, **fields):
+    template = {"metadata": {"labels": {"app": "a"}}, "spec": fields}
+    metadata = {"name": "one", "namespace": "shop", "labels": labels}
+    version = "batch/v1" if kind == "Job" else "apps/v1"
+    return {"apiVersion": version, "kind": kind, "metadata": metadata, "spec": {"template": template}}
+
+
+POD = "object.spec.template.spec"
+CLAIM = pod() | {"kind": "PersistentVolumeClaim", "spec": {"storageClassName": ""}}
+PRESENCE = {
+    "an empty string": (f"!has({POD}.priorityClassName)", workload(priorityClassName=""), "allow"),
+    "an empty variable": ("!has(object.spec.containers[0].env[0].value)", pod(env=[{"value": ""}]), "allow"),
+    "an empty label": ("'a' in object.metadata.labels", workload(labels={"a": ""}), "allow"),
+    "an empty string that means something": ("object.spec.storageClassName == ''", CLAIM, "allow"),
+    "the strategy": ("object.spec.?strategy.?type.orValue('') == 'RollingUpdate'", workload(), "allow"),
+    "another strategy": ("has(object.spec.strategy) && object.spec.strategy.type == 'Recreate'", workload(), "deny"),
+    "a bare volume": (f"has({POD}.volumes[0].emptyDir)", workload(volumes=[{"name": "a"}]), "allow"),
+    "the older name of a field": (f"has({POD}.serviceAccountName)", workload(serviceAccount="a"), "allow"),
+    "the labels of a Job": ("has(object.metadata.labels.app)", workload("Job"), "allow"),
+    "the uid": ("has(object.metadata.uid)", workload(), "unchecked"),
+    "the status": ("has(object.status)", workload(), "unchecked"),
+    "a label called status": ("has(object.metadata.labels.status)", workload(labels={"a": "b"}), "deny"),
+    "the account of a Pod": ("has(object.spec.serviceAccountName)", pod(), "unchecked"),
+    "the account of a template": (f"has({POD}.serviceAccountName)", workload(), "deny"),
+    "a field that is written": ("object.spec.?storageClassName.orValue('') == 'fast'", CLAIM, "deny"),
+}
+
+
+@pytest.mark.parametrize(("expression", "document", "expected"), PRESENCE.values(), ids=PRESENCE)
+def test_a_field_is_present_where_it_is_at_admission(expression, document, expected):
+    assert outcome(judge(document, engine=policy_engine(policy(expression, rules=ANY)))) == expected
+
+
+NOT_DEV = {"matchExpressions": [{"key": "env", "operator": "NotIn", "values": ["dev"]}]}
+ON_A_LABEL = {
+    "namespaceObject": policy("namespaceObject.metadata.labels.env == 'dev'"),
+    "oldObject": policy("oldObject.metadata.labels.env == 'dev'"),
+    "namespaceSelector": policy("false", match={"namespaceSelector": NOT_DEV}),
+    "objectSelector": policy("false", match={"objectSelector": NOT_DEV}),
+}
+
+
+@pytest.mark.parametrize("document", ON_A_LABEL.values(), ids=ON_A_LABEL)
+@pytest.mark.parametrize(("value", "expected"), [("${ENV}", "unchecked"), ("prod", "deny")])
+def test_a_placeholder_in_a_label_never_denies(document, value, expected):
+    labels = {"env": value}
+    subject, state = config_map(labels, namespace="shop"), [namespace("shop", labels)]
+    assert outcome(judge(subject, state, old=subject, engine=policy_engine(document))) == expected
+
+
+@pytest.mark.parametrize(
+    ("expression", "value", "expected"),
+    [pytest.param("true", "${ENV}", "allow", id="passes"), pytest.param("false", "prod-${N}", "deny", id="never dev")],
+)
+def test_a_placeholder_in_a_selected_label_may_not_matter(expression, value, expected):
+    engine = policy_engine(policy(expression, match={"objectSelector": NOT_DEV}))
+    assert outcome(judge(config_map({"env": value}), engine=engine)) == expected
+
+
+def test_a_placeholder_in_the_name_of_a_request_never_denies():
+    engine = policy_engine(policy("request.name == 'settings'"))
+    assert outcome(judge(config_map(name="${NAME}"), engine=engine)) == "unchecked"
+
+
 def test_a_snapshot_holds_too_little_to_deny_on():
     engine = policy_engine(policy("has(oldObject.data)", "has(object.data)"))
     state, stored = engine.new_state(), Manifest(config_map(), engine, whole=False)

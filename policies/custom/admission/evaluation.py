@@ -13,8 +13,8 @@ from policies.custom.admission.bindings import BindingError, Run
 from policies.custom.admission.expressions import Check, Expression
 from policies.custom.admission.facts import worth_reading
 from policies.custom.admission.inputs import request_value
-from policies.custom.admission.manifests import as_admitted, is_filled_in_later
-from policies.custom.admission.matching import Attributes
+from policies.custom.admission.manifests import absent_until_admission, as_admitted, is_filled_in_later
+from policies.custom.admission.matching import Attributes, LabelUnknown
 from policies.custom.admission.namespaces import Namespace, NamespaceUnknown, find_namespace, namespace_ref
 from policies.custom.admission.parameters import Parameter
 from policies.custom.cel.errors import EvaluationError, LimitError, MissingKeyError, UnsupportedError
@@ -23,9 +23,11 @@ from policies.custom.cel.source import Read
 from policies.custom.unknowns import PARTIAL_OBJECT, is_partial, placeholder_read_by
 from policies.custom.values import fit_for_cel
 from policies.engine import Problem, Ref, Unchecked, lazy
+from policies.engine.assumptions import placeholder_doubt
 from policies.engine.findings import Ratcheting
 from policies.engine.phrasing import effect_as_json
 from policies.engine.text import did_you_mean
+from policies.engine.views import Json
 
 if TYPE_CHECKING:
     from policies.custom.admission.review import UserPolicyReview
@@ -35,6 +37,9 @@ Outcome = Problem | Unchecked
 _ADMISSION_ONLY = frozenset(Read("request", field) for field in ("userInfo", "options", ""))
 # What is not part of the object, and so cannot be a fault that was stored with it.
 _ABOUT_THE_WRITE = _ADMISSION_ONLY | {Read("request", "operation"), Read("request", "dryRun")}
+_ABOUT_THE_NAME = frozenset(Read("request", field) for field in ("name", "namespace"))
+# The words with which an expression asks whether a field is there.
+_PRESENCE_TESTS = frozenset(("has", "?", "in"))
 _LONGEST_ANNOTATION = 10 * 1024
 _NO_CHECK = ""
 _NEEDS_AUTHORIZER = Unchecked("the verdict depends on authorizer, which only the API server can ask")
@@ -54,7 +59,7 @@ class Evaluation:
     def outcomes(self) -> Iterator[tuple[object, Outcome]]:
         """Each with what identifies it: the check and the parameter."""
         doubt = self._run.doubt
-        if doubt and not isinstance(doubt, NamespaceUnknown):
+        if doubt and not isinstance(doubt, NamespaceUnknown | LabelUnknown):
             yield _NO_CHECK, doubt
             return
         for label, outcome in self._outcomes():
@@ -105,7 +110,7 @@ class Evaluation:
             if isinstance(error, LimitError) and self._review.request.origin != "admission":
                 return Unchecked(f"{check.label} could not be evaluated: {error}")
             if isinstance(error, MissingKeyError) and is_filled_in_later(error.key, self._review.request):
-                return Unchecked(f"it reads {error.key}, which the manifest leaves for the API server to fill in")
+                return _left_to_the_server(error.key)
             return error
 
     def _unknown_input(self, expression: Expression) -> Unchecked | None:
@@ -204,12 +209,32 @@ class Evaluation:
             return self._attributes.namespace_doubt
         if request.origin != "check":
             return None
-        texts = [request.object] if expression.uses("object") else []
+        words = expression.program.words
+        if expression.uses("object") and not words.isdisjoint(_PRESENCE_TESTS):
+            field = absent_until_admission(words, self._review.objects.new or {}, request) if request.object else None
+            if field:
+                return _left_to_the_server(field)
+        placeholders = (placeholder_read_by(words, request, text) for text in self._texts_read_by(expression))
+        return next(filter(None, placeholders), None) or self._placeholder_behind_predictions(expression)
+
+    def _texts_read_by(self, expression: Expression) -> Iterator[Json | None]:
+        request = self._review.request
+        if expression.uses("object") or not expression.reads.isdisjoint(_ABOUT_THE_NAME):
+            yield request.object
+        if expression.uses("oldObject"):
+            yield request.old_object
         if self._parameter and expression.uses("params"):
-            texts.append(msgspec.json.encode(self._parameter.stored.document))
-        return next(
-            filter(None, (placeholder_read_by(expression.program.words, request, text) for text in texts)), None
-        )
+            yield msgspec.json.encode(self._parameter.stored.document)
+        if expression.uses("namespaceObject") and isinstance(self._namespace, Namespace):
+            yield msgspec.json.encode(self._namespace)
+
+    def _placeholder_behind_predictions(self, expression: Expression) -> Unchecked | None:
+        review = self._review
+        # Effects know of placeholders in other objects, and of those whose values the stored object shows.
+        doubts = [effect.doubt for effect in review.effects] if expression.uses("effects") else []
+        if expression.uses("facts") or (expression.uses("effects") and not doubts):
+            doubts.append(placeholder_doubt(review.request))
+        return next((Unchecked(doubt) for doubt in doubts if "${" in doubt), None)
 
     def _message(self, check: Check) -> str:
         wording = check.message_expression
@@ -259,3 +284,7 @@ class Evaluation:
         if any(expression.uses("effects") for expression in deciding):
             refs += review.subjects_of_effects()
         return tuple(worth_reading(refs, review.state))
+
+
+def _left_to_the_server(field: str) -> Unchecked:
+    return Unchecked(f"it reads {field}, which the manifest leaves for the API server to fill in")

@@ -4,7 +4,7 @@ It decodes its own kinds into Go types, which drops empty fields and respells qu
 Those here are the defaults of workloads, Services, Secrets and Namespaces, from Kubernetes' pkg/apis/*/v1/defaults.go.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from policies.custom.values import generate_name
@@ -20,7 +20,19 @@ _BINARY_SUFFIXES = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
 # Like any empty list, these are dropped when they are empty, zero or false. Others, such as `privileged: false`, stay.
 _OMITTED_IF_EMPTY = {
     *("labels", "annotations", "data", "binaryData", "nodeSelector", "matchLabels", "limits", "requests"),
-    *("hostNetwork", "hostPID", "hostIPC", "hostPort", "stdin", "tty", "paused"),
+    *("hostNetwork", "hostPID", "hostIPC", "hostPort", "stdin", "stdinOnce", "tty", "paused"),
+    *("readOnly", "nodePort", "minReadySeconds", "initialDelaySeconds", "publishNotReadyAddresses"),
+}
+# An empty string is dropped too, but not from these maps of the user's own keys.
+_STRING_MAPS = {
+    *("labels", "annotations", "data", "binaryData", "stringData", "nodeSelector", "matchLabels", "selector"),
+    *("parameters", "volumeAttributes", "options"),
+}
+# These fields are pointers or are required, so they keep an empty value: by name, or by parent and name.
+_KEPT_IF_BLANK = {
+    *("storageClassName", "volumeAttributesClassName", "runtimeClassName", "ingressClassName"),
+    *(("hostPath", "type"), ("httpHeaders", "value"), ("sysctls", "value"), ("csi", "readOnly"), ("csi", "fsType")),
+    *(("dataSource", "apiGroup"), ("dataSourceRef", "apiGroup")),
 }
 # A Role and an EndpointSlice keep these lists even when they are empty.
 _KEPT_IF_EMPTY = ("rules", "endpoints")
@@ -43,25 +55,62 @@ _SPEC_DEFAULTS: dict[str, Document] = {
     "ReplicaSet": {"replicas": 1},
     "ReplicationController": {"replicas": 1},
     "Job": {"parallelism": 1, "suspend": False, "completionMode": "NonIndexed"},
-    "CronJob": {"concurrencyPolicy": "Allow", "suspend": False},
+    "CronJob": {
+        "concurrencyPolicy": "Allow",
+        "suspend": False,
+        "successfulJobsHistoryLimit": 3,
+        "failedJobsHistoryLimit": 1,
+    },
     "Service": {"type": "ClusterIP", "sessionAffinity": "None"},
     "PersistentVolumeClaim": {"volumeMode": "Filesystem"},
+}
+# For each kind, the field of its update strategy and the defaults of a rolling update.
+_STRATEGIES: dict[str, tuple[str, Document]] = {
+    "Deployment": ("strategy", {"maxSurge": "25%", "maxUnavailable": "25%"}),
+    "StatefulSet": ("updateStrategy", {"partition": 0}),
+    "DaemonSet": ("updateStrategy", {"maxSurge": 0, "maxUnavailable": 1}),
 }
 
 # Fields that the API server or its admission plugins fill in, with values that usher does not work out.
 _SET_ON_EVERY_OBJECT = ("creationTimestamp", "generation", "managedFields", "resourceVersion", "uid")
 _SET_ON_BUILT_IN_KINDS = (
-    *("status", "strategy", "updateStrategy", "backoffLimit", "completions", "successfulJobsHistoryLimit"),
-    *("failedJobsHistoryLimit", "serviceAccountName", "priority", "preemptionPolicy", "defaultMode", "scheme"),
+    *("status", "backoffLimit", "serviceAccountName", "priority", "preemptionPolicy", "defaultMode", "scheme"),
     *("clusterIP", "clusterIPs", "externalTrafficPolicy", "internalTrafficPolicy", "policyTypes", "protocol"),
     *("type", "volumeMode", "reclaimPolicy", "volumeBindingMode", "storageClassName", "minReplicas", "apiGroup"),
 )
+# Those whose place is known, for an expression that only asks whether they are there.
+_SET_ON_KIND = {
+    "Pod": ("spec.serviceAccountName", "spec.serviceAccount", "spec.priority", "spec.preemptionPolicy"),
+    "Service": ("spec.clusterIP", "spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy"),
+    "Job": ("spec.selector", "spec.podReplacementPolicy"),
+    "PersistentVolumeClaim": ("spec.storageClassName",),
+    "PersistentVolume": ("spec.volumeMode", "spec.persistentVolumeReclaimPolicy"),
+    "StatefulSet": ("spec.persistentVolumeClaimRetentionPolicy",),
+    "HorizontalPodAutoscaler": ("spec.minReplicas",),
+    "NetworkPolicy": ("spec.policyTypes",),
+    "StorageClass": ("reclaimPolicy", "volumeBindingMode"),
+}
 
 
 def is_filled_in_later(key: str, request: Request) -> bool:
     """Whether a manifest may lack a field of this name although the object has it at admission."""
     is_default = is_built_in(request.group) and key in _SET_ON_BUILT_IN_KINDS
     return request.origin == "check" and (is_default or key in _SET_ON_EVERY_OBJECT)
+
+
+def absent_until_admission(words: Collection[str], document: Document, request: Request) -> str | None:
+    """A field that these words spell out and the manifest lacks, although the object has it at admission."""
+    keys = (key for key in _SET_ON_EVERY_OBJECT if key != "resourceVersion" or request.operation != "CREATE")
+    fields = [f"metadata.{key}" for key in keys]
+    if is_built_in(request.group):
+        fields += _SET_ON_KIND.get(request.kind, ())
+        # A label may be called "status" too.
+        fields += ["status"] if "spec" in document and "metadata" not in words else []
+    for field in fields:
+        *parents, key = field.split(".")
+        if all(step in words for step in (*parents, key)) and key not in _mapping(document, *parents):
+            return field
+    return None
 
 
 def as_admitted(manifest: Document, group: str, stored: Document | None = None) -> Document:
@@ -75,26 +124,30 @@ def as_admitted(manifest: Document, group: str, stored: Document | None = None) 
     return document
 
 
-def _decoded(value: Any, is_typed: bool) -> Any:
-    """A copy without null fields."""
+def _decoded(value: Any, is_typed: bool, parent: str = "") -> Any:
+    """A copy without null fields. `parent` is the key that the value stands under."""
     if isinstance(value, list):
-        return [_decoded(item, is_typed) for item in value]
+        return [_decoded(item, is_typed, parent) for item in value]
     if not isinstance(value, dict):
         return value
     decoded = {}
     for key, item in value.items():
-        if item is None or (is_typed and _is_omitted(key, item)):
+        if item is None or (is_typed and _is_omitted(parent, key, item)):
             continue
         if is_typed and key in _QUANTITY_MAPS and isinstance(item, dict):
             decoded[key] = {name: _canonical(amount) for name, amount in item.items() if amount is not None}
         else:
-            decoded[key] = _decoded(item, is_typed)
+            decoded[key] = _decoded(item, is_typed, key)
     return decoded
 
 
-def _is_omitted(key: str, value: object) -> bool:
+def _is_omitted(parent: str, key: str, value: object) -> bool:
     if value == []:
         return key not in _KEPT_IF_EMPTY
+    if key in _KEPT_IF_BLANK or (parent, key) in _KEPT_IF_BLANK:
+        return False
+    if value == "":
+        return parent not in _STRING_MAPS
     return key in _OMITTED_IF_EMPTY and value in (0, False, {})
 
 
@@ -121,13 +174,16 @@ def _fill_defaults(document: Document, stored: Document) -> None:
     # A manifest leaves the replicas out so that an autoscaler keeps its own.
     if "replicas" in _mapping(stored, "spec"):
         spec.setdefault("replicas", stored["spec"]["replicas"])
+    if kind == "Job":
+        _fill_job(document)
+    elif kind in _STRATEGIES:
+        _fill_strategy(spec, kind)
     _fill(spec, _SPEC_DEFAULTS.get(kind, {}))
     if kind == "Pod":
         _fill_pod_spec(spec)
         _request_the_limits(spec)
     elif kind == "Service":
-        for port in _mappings(spec, "ports"):
-            _fill(port, {"protocol": "TCP", "targetPort": port.get("port")})
+        _fill_service(spec)
     elif kind == "Secret":
         _fill_secret(document)
     elif kind == "Namespace":
@@ -139,14 +195,52 @@ def _fill_defaults(document: Document, stored: Document) -> None:
         _fill_pod_spec(_mapping(template, "spec"))
 
 
+def _fill_job(job: Document) -> None:
+    spec = _mapping(job, "spec")
+    if "parallelism" not in spec:
+        spec.setdefault("completions", 1)
+    if "backoffLimitPerIndex" not in spec:
+        spec.setdefault("backoffLimit", 6)
+    if labels := _mapping(spec, "template", "metadata", "labels"):
+        _mapping(job, "metadata").setdefault("labels", labels)
+
+
+def _fill_strategy(spec: Document, kind: str) -> None:
+    field, rolling = _STRATEGIES[kind]
+    spec.setdefault(field, {})
+    strategy = _mapping(spec, field)
+    # A StatefulSet that names the type gets no settings for it.
+    if "type" not in strategy or (strategy["type"] == "RollingUpdate" and kind != "StatefulSet"):
+        _fill(strategy, {"type": "RollingUpdate", "rollingUpdate": {}})
+    _fill(_mapping(strategy, "rollingUpdate"), rolling)
+
+
+def _fill_service(spec: Document) -> None:
+    for port in _mappings(spec, "ports"):
+        _fill(port, {"protocol": "TCP", "targetPort": port.get("port")})
+    if spec["type"] != "ExternalName":
+        spec.setdefault("internalTrafficPolicy", "Cluster")
+    if spec["type"] in ("NodePort", "LoadBalancer"):
+        spec.setdefault("externalTrafficPolicy", "Cluster")
+
+
 def _fill_pod_spec(spec: Document) -> None:
     _fill(spec, _POD_SPEC)
+    if account := spec.get("serviceAccountName") or spec.get("serviceAccount"):
+        spec["serviceAccountName"] = spec["serviceAccount"] = account
+    for volume in _mappings(spec, "volumes"):
+        if volume.keys() == {"name"}:
+            volume["emptyDir"] = {}
+        _mapping(volume, "hostPath").setdefault("type", "")
+        for source in ("secret", "configMap", "downwardAPI", "projected"):
+            _mapping(volume, source).setdefault("defaultMode", 0o644)
     for container in _mappings(spec, "containers", "initContainers"):
         _fill(container, _CONTAINER | {"imagePullPolicy": _pull_policy(str(container.get("image", "")))})
         for port in _mappings(container, "ports"):
             port.setdefault("protocol", "TCP")
         for probe in ("livenessProbe", "readinessProbe", "startupProbe"):
             _fill(_mapping(container, probe), _PROBE)
+            _fill(_mapping(container, probe, "httpGet"), {"path": "/", "scheme": "HTTP"})
 
 
 def _pull_policy(image: str) -> str:

@@ -10,7 +10,8 @@ from policies.custom.admission.documents import MatchResources, ResourceRule
 from policies.custom.admission.namespaces import NAME_LABEL, NamespaceUnknown, find_namespace
 from policies.custom.admission.target import RequestTarget
 from policies.engine import Kind, Request, State, Unchecked
-from policies.engine.text import listed
+from policies.engine.assumptions import may_become
+from policies.engine.text import listed, quoted
 from policies.kube.labels import LabelSelector
 
 # The API server keeps these from every policy, so that no policy can stop its own repair.
@@ -33,6 +34,10 @@ NO_NAMESPACE = NamespaceUnknown("it depends on the namespace, which the manifest
 UNKNOWN_SCOPE = NamespaceUnknown("it depends on the namespace, which the manifest leaves out; write it, or give --crds")
 
 Match = bool | Unchecked
+
+
+class LabelUnknown(Unchecked, frozen=True):
+    """A selector reads a label whose value holds a placeholder."""
 
 
 class Attributes(NamedTuple):
@@ -77,9 +82,24 @@ def match(resources: MatchResources, attributes: Attributes) -> Match:
         by_rules = outcomes[0] if outcomes[0] == outcomes[1] else UNKNOWN_SCOPE
     else:
         by_rules = _match_rules(resources, attributes, "Namespaced" if target.namespace else "Cluster")
-    if by_rules is False or not any(map(resources.object_selector.matches, attributes.labels)):
+    if by_rules is False:
         return False
-    return both(by_rules, _match_namespace(resources, attributes))
+    selected = [_match_labels(resources.object_selector, labels, attributes.request) for labels in attributes.labels]
+    by_labels = True in selected or next((each for each in selected if each is not False), False)
+    return by_labels is not False and both(both(by_rules, by_labels), _match_namespace(resources, attributes))
+
+
+def _match_labels(selector: LabelSelector, labels: Mapping[str, str], request: Request) -> Match:
+    if request.origin != "check":
+        return selector.matches(labels)
+    outcome: Match = True
+    for each in selector.requirements:
+        written = labels.get(each.key, "")
+        if written not in each.values and any(may_become(written, value) for value in each.values):
+            outcome = LabelUnknown(f"it selects by the label {quoted(each.key)}, whose placeholder is filled in later")
+        elif not each.matches(labels):
+            return False
+    return outcome
 
 
 def _match_namespace(resources: MatchResources, attributes: Attributes) -> Match:
@@ -87,16 +107,15 @@ def _match_namespace(resources: MatchResources, attributes: Attributes) -> Match
     if selector.is_empty:
         return True
     if (request.group, request.kind) == ("", "Namespace"):
-        return selector.matches({**attributes.labels[0], NAME_LABEL: request.name})
+        return _match_labels(selector, {**attributes.labels[0], NAME_LABEL: request.name}, request)
     if attributes.namespace_doubt or not name:
         return attributes.namespace_doubt or True
     by_name = LabelSelector(match_expressions=tuple(each for each in selector.requirements if each.key == NAME_LABEL))
-    if not by_name.matches({NAME_LABEL: name}):
-        return False
-    if not reads_namespaces(resources):
-        return True
+    named = _match_labels(by_name, {NAME_LABEL: name}, request)
+    if named is False or not reads_namespaces(resources):
+        return named
     namespace = find_namespace(attributes.state, name)
-    return namespace if isinstance(namespace, Unchecked) else selector.matches(namespace.labels)
+    return namespace if isinstance(namespace, Unchecked) else _match_labels(selector, namespace.labels, request)
 
 
 def _match_rules(resources: MatchResources, attributes: Attributes, scope: str) -> Match:
