@@ -88,7 +88,7 @@ class Forecast:
                 if isinstance(effect, Unchecked):
                     outcome.gaps.append(effect.reason)
                 else:
-                    outcome.effects.append(self._with_placeholders_doubted(effect))
+                    outcome.effects.append(self._with_deployers_doubt(effect))
         except OverBudgetError:
             outcome.gaps.append(OVER_BUDGET)
         except Exception as error:
@@ -96,15 +96,15 @@ class Forecast:
         return outcome
 
     @lazy
-    def placeholder_doubts(self) -> dict[ObjectId, str]:
+    def deployer_doubts(self) -> dict[ObjectId, str]:
         """For each written object that its deployer will still change, how it will."""
         doubts = (
             (each.id, placeholder_doubt(each.request) or self._doubts.get(each.id)) for each in self.change.writes
         )
         return {identity: doubt for identity, doubt in doubts if doubt}
 
-    def _with_placeholders_doubted(self, effect: Effect) -> Effect:
-        doubt = next(filter(None, map(self.placeholder_doubts.get, effect.causes)), None)
+    def _with_deployers_doubt(self, effect: Effect) -> Effect:
+        doubt = next(filter(None, map(self.deployer_doubts.get, effect.causes)), None)
         if doubt is None or effect.after is None:
             return effect
         return compare(effect.before, msgspec.structs.replace(effect.after, doubt=doubt, surely_lost=0), effect.causes)

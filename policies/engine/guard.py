@@ -31,7 +31,7 @@ def too_wide(forecast: Forecast, write: Write, unchecked: list[tuple[str, str]])
         key, limit = limits[outcome.predictor.about]
         unchecked += ((TOO_WIDE.id, gap) for gap in outcome.gaps)
         past = [effect for effect in _blamed_on(write, outcome, forecast) if len(effect.lost) > limit]
-        past = _apart_from_placeholders(past, TOO_WIDE, forecast, unchecked)
+        past = _apart_from_unfinished(past, TOO_WIDE, forecast, unchecked)
         if past:
             found.append((TOO_WIDE, _too_wide(past, key, limit, write, outcome.predictor, forecast)))
     return found
@@ -70,7 +70,7 @@ def loses_everything(forecast: Forecast, write: Write, unchecked: list[tuple[str
             for effect in _blamed_on(write, outcome, forecast, operations=["UPDATE"])
             if effect.empties and not _is_deleted(effect.subject, forecast)
         ]
-        emptied = _apart_from_placeholders(emptied, LOSES_EVERYTHING, forecast, unchecked)
+        emptied = _apart_from_unfinished(emptied, LOSES_EVERYTHING, forecast, unchecked)
         if emptied:
             worst = max(emptied, key=lambda effect: (not effect.doubt, len(effect.lost)))
             advice = "if that is not meant, usher explain gives each cluster's reason"
@@ -80,11 +80,11 @@ def loses_everything(forecast: Forecast, write: Write, unchecked: list[tuple[str
     return found
 
 
-def _apart_from_placeholders(
+def _apart_from_unfinished(
     effects: Sequence[Effect], rule: Rule, forecast: Forecast, unchecked: list[tuple[str, str]]
 ) -> list[Effect]:
-    """A placeholder matches nothing, so the loss that it seems to cause is listed as not checked."""
-    doubts = set(forecast.placeholder_doubts.values())
+    """A deployer still fills in placeholders and applies patches, so a loss that may stem from those is not checked."""
+    doubts = set(forecast.deployer_doubts.values())
     unchecked += ((rule.id, doubt) for doubt in sorted(doubts & {effect.doubt for effect in effects}))
     return [effect for effect in effects if effect.doubt not in doubts]
 
@@ -152,8 +152,9 @@ def _surely_lost(effect: Effect) -> int:
 
 def _described(worst: Effect, effects: Sequence[Effect], write: Write) -> str:
     subject = "" if worst.subject == write.id else f"{worst.subject}: "
-    others = f" (likewise {counted(len(effects) - 1, 'other object')})" if len(effects) > 1 else ""
-    return f"{subject}{describe_effect(worst, write.request.verbose)}{others}"
+    others = {effect.subject for effect in effects} - {worst.subject}
+    likewise = f" (likewise {counted(len(others), 'other object')})" if others else ""
+    return f"{subject}{describe_effect(worst, write.request.verbose)}{likewise}"
 
 
 def _subject_ref(effect: Effect, write: Write, forecast: Forecast) -> tuple[Ref, ...]:

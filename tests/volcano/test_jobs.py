@@ -287,6 +287,7 @@ def test_a_plan_says_that_a_limit_is_taken_away(change):
             "wrong type": ([scheduler("tiers: 1")], []),
             "unknown action": ([scheduler_with("gang", TOPOLOGY, actions="alocate")], []),
             "no action": ([scheduler_with("gang", TOPOLOGY, actions="")], []),
+            "missing comma": ([scheduler_with("gang", TOPOLOGY, actions="enqueue allocate")], []),
             "hierarchy": (
                 [scheduler_with("gang", TOPOLOGY, "proportion", {"name": "drf", "enableHierarchy": True})],
                 [],
@@ -301,9 +302,12 @@ def test_a_scheduler_that_loses_its_file_keeps_its_settings(written, deleted):
     assert (TRAIN in moves(planned), planned.dependents) == (False, ())
 
 
-def test_a_file_with_a_listed_private_action_loads():
-    engine = engine_with({"families": {"volcano": {"actions": ["place"]}}})
-    planned = plan_of([*CLUSTER, predicates(), job(task(2))], [scheduler_with("gang", actions="place")], engine=engine)
+@pytest.mark.parametrize(
+    ("action", "listed"), named_cases({"vendor's": ("place", []), "listed near miss": ("alocate", ["alocate"])})
+)
+def test_a_file_with_a_private_action_loads(action, listed):
+    engine = engine_with({"families": {"volcano": {"actions": listed}}})
+    planned = plan_of([*CLUSTER, predicates(), job(task(2))], [scheduler_with("gang", actions=action)], engine=engine)
     assert moves(planned) == {TRAIN: (["a", "b"], [])}
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from policies.volcano.controllers.model.spelling import near_miss
 from policies.volcano.scheduler_file import ACTIONS, PLUGINS, SWITCHES
+from policies.volcano.spelling import near_miss
 from tests.changes import plan_of
 from tests.support import engine_with, found, judge
 from tests.volcano.gangs import cluster, named_cases, racks, scheduler, scheduler_with

@@ -8,12 +8,12 @@ from policies.engine import Problem, Problems, Rules, Unchecked
 from policies.engine.inspection import missing_state
 from policies.engine.text import quoted
 from policies.volcano import go_yaml, scheduler_file
-from policies.volcano.controllers.model.spelling import near_miss
 from policies.volcano.controllers.review import SchedulerReview
 from policies.volcano.go_yaml import Scalar
 from policies.volcano.hypernode.kinds import HYPERNODE
 from policies.volcano.hypernode.tables import HYPERNODES
 from policies.volcano.scheduler_file import DOCUMENT_KEYS, TIER_KEYS, TOPOLOGY_PLUGIN, TOPOLOGY_SWITCH, IgnoredKey
+from policies.volcano.spelling import near_miss
 
 RULES = Rules[SchedulerReview]()
 

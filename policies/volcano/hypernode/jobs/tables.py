@@ -20,6 +20,7 @@ from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.settings import HyperNodeSettings
 from policies.volcano.scheduler_file import ACTIONS, SchedulerFile
 from policies.volcano.settings import VolcanoSettings
+from policies.volcano.spelling import near_miss
 
 _REPELLING_EFFECTS = ("NoSchedule", "NoExecute")
 # Kubernetes sets and clears the taints under this prefix by itself, as a Node's conditions change.
@@ -114,11 +115,12 @@ class SchedulerBehaviour(Struct, frozen=True, gc=False):
 class SchedulerRow(Struct, frozen=True, gc=False):
     # None if every build rejects the file.
     behaviour: SchedulerBehaviour | None
-    unknown_actions: frozenset[str]
+    # Any other unknown action may be a vendor's, whose build loads the file.
+    mistyped_actions: frozenset[str]
 
     def loaded(self, config: Config) -> SchedulerBehaviour | None:
         """None if the scheduler rejects the file. It then keeps its earlier settings."""
-        return self.behaviour if self.unknown_actions.issubset(config.settings(VolcanoSettings).actions) else None
+        return self.behaviour if self.mistyped_actions.issubset(config.settings(VolcanoSettings).actions) else None
 
 
 def _keep_scheduler(config_map: ConfigMap) -> SchedulerRow | None:
@@ -128,7 +130,12 @@ def _keep_scheduler(config_map: ConfigMap) -> SchedulerRow | None:
     file = SchedulerFile(text)
     behaviour = SchedulerBehaviour(file.enforces_tier_limits, file.places_whole_gangs, file.filters_nodes)
     is_sound = file.loads and not file.conflicting_tiers
-    return SchedulerRow(behaviour if is_sound else None, frozenset(file.actions or ()).difference(ACTIONS))
+    return SchedulerRow(behaviour if is_sound else None, frozenset(filter(_is_mistyped, file.actions or ())))
+
+
+def _is_mistyped(action: str) -> bool:
+    """Empty, missing a comma, or nearly one of Volcano's."""
+    return action not in ACTIONS and (len(action.split()) != 1 or near_miss(action, ACTIONS) is not None)
 
 
 def _keep_gang(gang: GangObject) -> GangObject | None:
