@@ -39,7 +39,8 @@ def _case(api_version, kind, **fields):
 
 
 MANIFESTS = {
-    "Pod": _case("v1", "Pod", spec=_POD),
+    # The volume of the account's token is not a default: an admission plugin adds it.
+    "Pod": _case("v1", "Pod", spec=_POD | {"automountServiceAccountToken": False}),
     **{
         kind: _case("apps/v1", kind, spec=_WORKLOAD)
         for kind in ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet")
