@@ -1,6 +1,6 @@
 """Each case that the API server can hold gets the same findings there as from `usher check`.
 
-The only difference allowed is a rule that the server leaves unchecked, because it does not watch what the rule needs.
+They may differ only in `NOT_COMPARED`, and in rules that need a kind which the server does not watch.
 """
 
 import json
@@ -27,8 +27,12 @@ AT_ADMISSION = {kind.name for p in ENGINE.policies if p.at_admission and not p.a
 CRD_SET = list(CRD_SETS)[-1]
 WATCHED = ENGINE.new_state(watched_only=True).tables.keys()
 FILES = sorted((ROOT / "tests" / "cases").glob("*.yaml"))
-# It needs ConfigMaps and Secrets, and leaves it to its neighbour to say that it went unchecked.
-NOT_COMPARED = {"karmada.dependency-elsewhere"}
+NOT_COMPARED = {
+    # It needs ConfigMaps and Secrets, and leaves it to its neighbour to say that it went unchecked.
+    "karmada.dependency-elsewhere",
+    # It is silent at admission, where the cluster's own schema has just accepted the value.
+    "karmada.former-purge-mode",
+}
 NAMESPACES = "/api/v1/namespaces"
 THEN = "2026-01-01T00:00:00Z"
 HOLD = "example.com/hold"
