@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection
 
-from policies.custom.cel.libraries.declaring import INVALID_ARGUMENT
 from policies.engine.text import quoted
 
 # Fixed in the CEL package.
 MOST_ITERATIONS = 10_000
+# The errors of our own functions come back as text too, and these opening words identify them.
+INVALID_ARGUMENT = "an argument is not "
 
 _status = re.compile(r"^[A-Z_]+: | \[[A-Z_]+\]$")
 _complaints = re.compile(r"ERROR: <input>:-?\d+:-?\d+: (.*?)(?: \(in container ''\))?(?: \[\w+\])?$", re.M).findall

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from cel_expr_python import cel
 
+from policies.custom.cel.errors import INVALID_ARGUMENT
+
 BOOL, DOUBLE, DYN, INT, STRING = cel.Type.BOOL, cel.Type.DOUBLE, cel.Type.DYN, cel.Type.INT, cel.Type.STRING
 LIST, MAP = cel.Type.LIST, cel.Type.MAP
 
@@ -12,9 +14,6 @@ LIST, MAP = cel.Type.LIST, cel.Type.MAP
 # name of its type to its canonical text. `==` works on that, and `<` is refused, both as in Kubernetes.
 Opaque = dict[str, str]
 OPAQUE = cel.Type.Map(STRING, STRING)
-
-# Errors come back from the CEL package as text, so this is how one of ours is recognised.
-INVALID_ARGUMENT = "an argument is not "
 
 
 class Function(NamedTuple):
