@@ -7,6 +7,7 @@ Those here are the defaults of workloads, Services, Secrets and Namespaces, from
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from policies.custom.admission.namespaces import NAME_LABEL
 from policies.custom.values import generate_name
 from policies.engine import Request
 from policies.engine.views import Document
@@ -188,7 +189,7 @@ def _fill_defaults(document: Document, stored: Document) -> None:
         _fill_secret(document)
     elif kind == "Namespace":
         metadata = _mapping(document, "metadata")
-        metadata["labels"] = _mapping(metadata, "labels") | {"kubernetes.io/metadata.name": metadata.get("name")}
+        metadata["labels"] = _mapping(metadata, "labels") | {NAME_LABEL: metadata.get("name")}
     elif kind in _SPEC_DEFAULTS:
         template = _mapping(spec, "jobTemplate", "spec", "template") or _mapping(spec, "template")
         template.setdefault("metadata", {})
