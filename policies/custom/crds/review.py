@@ -135,6 +135,7 @@ class SchemaReview(Review[Object]):
 
     @lazy
     def _stored(self) -> "SchemaReview | None":
+        """A review of the stored object, as if it were being created."""
         if self.old is None:
             return None
         creation = replace(self.request, operation="CREATE", object=self.request.old_object, old_object=None)
@@ -142,12 +143,14 @@ class SchemaReview(Review[Object]):
 
     @lazy
     def _values(self) -> set[Hashable]:
+        """Every mapping and list with its path, by which an update can tell those that it leaves alone."""
         return {offending_value(node.path, node.value) for node in self.nodes if isinstance(node.value, dict | list)}
 
     @lazy
-    def _faults(self) -> list[object]:
+    def _faults(self) -> set[object]:
+        """What ratcheting compares of each fault, apart from those of transition rules."""
         outcomes = (*(problem for _, problem in self.openapi_problems()), *self.cel_outcomes(transitions=False))
-        return [outcome.value for outcome in outcomes if isinstance(outcome, Problem)]
+        return {outcome.value for outcome in outcomes if isinstance(outcome, Problem)}
 
     def cel_outcomes(self, transitions: bool) -> Iterator[Problem | Unchecked]:
         """Of the rules that compare with the stored object, or of the others."""
