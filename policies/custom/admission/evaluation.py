@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 Outcome = Problem | Unchecked
 
 _ADMISSION_ONLY = frozenset(Read("request", field) for field in ("userInfo", "options", ""))
-# What is not part of the object, and so cannot be a fault that was stored with it.
+# These are not part of the object, so a failure that reads them cannot have been stored with it.
 _ABOUT_THE_WRITE = _ADMISSION_ONLY | {Read("request", "operation"), Read("request", "dryRun")}
 _ABOUT_THE_NAME = frozenset(Read("request", field) for field in ("name", "namespace"))
 # The words with which an expression asks whether a field is there.
@@ -230,7 +230,8 @@ class Evaluation:
 
     def _placeholder_behind_predictions(self, expression: Expression) -> Unchecked | None:
         review = self._review
-        # Effects know of placeholders in other objects, and of those whose values the stored object shows.
+        # An effect's own doubt is more exact: it covers placeholders in other objects, and leaves out those whose
+        # values the stored object shows.
         doubts = [effect.doubt for effect in review.effects] if expression.uses("effects") else []
         if expression.uses("facts") or (expression.uses("effects") and not doubts):
             doubts.append(placeholder_doubt(review.request))

@@ -27,7 +27,7 @@ _is_identifier = re.compile("[A-Za-z_][A-Za-z0-9_]*").fullmatch
 
 class Expression(NamedTuple):
     program: Program
-    # Also through the variables that it uses.
+    # This includes what it reads through the variables that it uses.
     reads: frozenset[Read]
 
     def uses(self, variable: str) -> bool:

@@ -8,8 +8,9 @@ from policies.custom.admission.matching import names_kind
 from policies.engine import Family, Kind, Policy, Ref, Review, State
 from policies.engine.text import did_you_mean, listed, quoted
 
-# One page of a list, and the number of single objects that the server reads in good time.
+# This many objects fit in one page of a list.
 _LARGEST_LISTED_KIND = 500
+# The server can read this many single objects before a review times out.
 _MOST_NAMED_OBJECTS = 64
 
 

@@ -43,7 +43,8 @@ class ObjectsByKind(Index):
 
     def of(self, kind: ParamKind) -> list[ObjectId]:
         objects = self.state.objects or {}
-        # Objects have no followers. Once loaded they stay, except while a plan undoes its change.
+        # The state reports changes to rows, but not to whole objects. So a new count stands for a change: loaded
+        # objects stay, except while a plan undoes its change.
         if self._indexed != len(objects):
             self._ids, self._indexed = {}, len(objects)
             for identity in objects:
@@ -75,7 +76,7 @@ class ParameterSource:
         return bool(self.in_files) if state.objects is None else state.has_every_object
 
     def is_namespaced(self, state: State) -> bool:
-        """As far as the kind or its objects show."""
+        """Whether the kind has namespaces. For a custom kind, only its objects can show that."""
         ids = [*(parameter.id for parameter in self.in_files), *state.index(ObjectsByKind).of(self.kind)[:1]]
         return is_built_in_and_namespaced(self.kind.group, self.kind.kind) or any(each.namespace for each in ids)
 

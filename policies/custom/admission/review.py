@@ -16,7 +16,7 @@ from policies.custom.cel.runtime import Meter
 from policies.engine import Object, Ref, Review, Unchecked, lazy
 from policies.engine.views import Document
 
-# Of CPU, for the loops of policies in one review. Every other review waits for this long.
+# The CPU time that the loops of policies may take in one review. Every other review waits meanwhile.
 LOOP_SECONDS = 0.25
 # What a policy still gets when earlier ones have used that up, so that their cost does not make it deny.
 _LEAST_LOOP_SECONDS = 0.005

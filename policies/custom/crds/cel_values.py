@@ -14,7 +14,7 @@ _RESERVED = {
     *("import", "let", "loop", "package", "namespace", "return", "var", "void", "while"),
 }
 _ESCAPES = (("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__"))
-# Strings of these formats have other types in CEL, and the CEL package takes no time inside a map or a list.
+# Strings of these formats are timestamps or durations in CEL. The CEL package accepts neither inside a map or a list.
 _CONVERSIONS = {"datetime": "timestamp({})", "date": "timestamp({} + 'T00:00:00Z')", "duration": "duration({})"}
 
 

@@ -60,7 +60,7 @@ def _validate(named_format: Opaque, text: str) -> list[list[str]]:
     return [] if is_valid(text) else [[reason]]
 
 
-# Python cannot return an optional, so two of these give a list of at most one item. `rewriting.py` takes that out.
+# Python cannot return an optional, so the last two give a list of at most one item. `rewriting.py` appends `[?0]`.
 FUNCTIONS = [
     *(Function(f"format.{name}", [], OPAQUE, partial(_format, name)) for name in _FORMATS),
     Function(f"format.{NAMED_FORMAT}", [STRING], cel.Type.List(OPAQUE), _named),
