@@ -14,7 +14,7 @@ def near_miss(word: str, known: Iterable[str]) -> str | None:
         if _folded(name) == folded:
             return name
     for name in names:
-        if len(name) >= _SHORTEST_COMPARED and name not in word and _is_one_edit_apart(word, name):
+        if len(name) >= _SHORTEST_COMPARED and name not in word and is_one_edit_apart(word, name):
             return name
     return None
 
@@ -23,7 +23,7 @@ def _folded(word: str) -> str:
     return word.lower().replace("-", "").replace("_", "")
 
 
-def _is_one_edit_apart(word: str, name: str) -> bool:
+def is_one_edit_apart(word: str, name: str) -> bool:
     """An edit is an insertion, a deletion, a replacement or a swap of neighbours."""
     if abs(len(word) - len(name)) > 1:
         return False

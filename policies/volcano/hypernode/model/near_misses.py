@@ -8,6 +8,7 @@ from policies.engine.text import quoted
 from policies.kube.labels import LabelSelector
 from policies.volcano.hypernode.model.topology import Topology
 from policies.volcano.hypernode.tables import HYPERNODES, Labels
+from policies.volcano.spelling import is_one_edit_apart
 
 # Shorter words are one slip away from too many others.
 _SHORTEST_WITH_A_SLIP = 4
@@ -109,13 +110,10 @@ def _folded(word: str) -> str:
 
 
 def _is_one_slip_apart(first: str, second: str) -> bool:
-    """One letter is added, dropped, swapped or replaced. `rack-b1` is not a slip for `rack-a1`."""
-    if abs(len(first) - len(second)) > 1 or max(len(first), len(second)) < _SHORTEST_WITH_A_SLIP:
+    """One edit apart. A replacement counts only before a letter, because `rack-b1` is not a slip for `rack-a1`."""
+    if max(len(first), len(second)) < _SHORTEST_WITH_A_SLIP or not is_one_edit_apart(first, second):
         return False
-    same = 0
-    while same < len(first) and first[same] == second[same : same + 1]:
-        same += 1
-    left, right = first[same:], second[same:]
-    is_replaced = left[1:2].isalpha() and left[1:] == right[1:]
-    is_swapped = left[:2] == right[:2][::-1] and left[2:] == right[2:]
-    return left[1:] == right or left == right[1:] or is_replaced or is_swapped
+    if len(first) != len(second):
+        return True
+    differing = [i for i in range(len(first)) if first[i] != second[i]]
+    return len(differing) != 1 or first[differing[0] + 1 : differing[0] + 2].isalpha()
