@@ -7,6 +7,8 @@ HYPERNODE = Kind("topology.volcano.sh", "HyperNode", "hypernodes", ("v1alpha1",)
 
 # Volcano's discovery puts this label on the HyperNodes that it makes, with the name of the source as its value.
 SOURCE_LABEL = "volcano.sh/network-topology-source"
+# The name of the source that builds HyperNodes from the labels of Nodes.
+LABEL_DISCOVERY = "label"
 
 
 def hypernode_ref(name: str) -> Ref:

@@ -14,7 +14,7 @@ from policies.volcano.hypernode.model.near_misses import NearMisses
 from policies.volcano.hypernode.model.topology import Topology
 from policies.volcano.hypernode.model.versions import TreeVersion, UnknownNodesError
 from policies.volcano.hypernode.settings import HyperNodeSettings
-from policies.volcano.hypernode.tables import HYPERNODES, NODES
+from policies.volcano.hypernode.tables import HYPERNODES, NODES, NODES_NOT_WATCHED
 
 _NAMES_IN_A_NOTE = 3
 _REBUILT = "label discovery then builds the tree again, which changes this"
@@ -31,7 +31,7 @@ class ReachedNodes(Predictor):
 
     def effects(self) -> Iterator[Effect | Unchecked]:
         if NODES in self.state.idle:
-            yield Unchecked("Nodes are not watched until the cluster serves HyperNodes")
+            yield Unchecked(NODES_NOT_WATCHED)
             return
         try:
             subjects = self._subjects()

@@ -6,10 +6,12 @@ from sys import intern
 from msgspec import Struct, field
 
 from policies.engine import Table, View
-from policies.volcano.hypernode.kinds import HYPERNODE, NODE, SOURCE_LABEL
+from policies.volcano.hypernode.kinds import HYPERNODE, LABEL_DISCOVERY, NODE, SOURCE_LABEL
 from policies.volcano.hypernode.views import HyperNode, Spec
 
 Labels = Mapping[str, str]
+
+NODES_NOT_WATCHED = "Nodes are not watched until the cluster serves HyperNodes"
 
 
 class _NodeMetadata(View):
@@ -36,10 +38,15 @@ class HyperNodeRow(Struct, frozen=True, gc=False):
     labels: Labels
 
     @property
+    def is_discovered(self) -> bool:
+        """Whether label discovery takes this HyperNode for its own."""
+        return self.labels.get(SOURCE_LABEL) == LABEL_DISCOVERY
+
+    @property
     def discovered_by(self) -> tuple[str, str] | None:
         """The key and the value of the Node label that label discovery made it for. It copies them to the object."""
         key = self.spec.tier_name
-        return (key, self.labels[key]) if self.labels.get(SOURCE_LABEL) == "label" and key in self.labels else None
+        return (key, self.labels[key]) if self.is_discovered and key in self.labels else None
 
 
 def _keep_hypernode(hypernode: HyperNode) -> HyperNodeRow:

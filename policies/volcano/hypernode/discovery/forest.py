@@ -7,11 +7,9 @@ from policies.engine import State, lazy
 from policies.engine.budget import Budget
 from policies.engine.state import RowEdit
 from policies.volcano.hypernode.discovery.file import LabelTypes
-from policies.volcano.hypernode.kinds import SOURCE_LABEL
+from policies.volcano.hypernode.kinds import LABEL_DISCOVERY, SOURCE_LABEL
 from policies.volcano.hypernode.tables import HYPERNODES, NODES, HyperNodeRow
 from policies.volcano.hypernode.views import ExactMatch, Member, Selector, Spec
-
-SOURCE = "label"
 
 _STEPS_PER_NODE = 8
 _STEPS_PER_KEY = 2
@@ -100,7 +98,7 @@ class Forest:
             members = [_member("Node", name) for name in sorted(each.nodes)]
             members += (_member("HyperNode", self.hypernodes[child].row_name) for child in sorted(each.children))
             spec = Spec(each.tier, each.label.key, tuple(members))
-            labels = {SOURCE_LABEL: SOURCE, each.label.key: each.label.value}
+            labels = {SOURCE_LABEL: LABEL_DISCOVERY, each.label.key: each.label.value}
             edits.append((HYPERNODES, ("", each.row_name), HyperNodeRow(spec, None, labels)))
         return edits
 
@@ -153,14 +151,9 @@ class Forest:
             self._names_by_row_name[hypernode.row_name] = hypernode.name
 
 
-def is_discovered(row: HyperNodeRow) -> bool:
-    """Whether label discovery takes this HyperNode for its own."""
-    return row.labels.get(SOURCE_LABEL) == SOURCE
-
-
 def stored_hypernodes(state: State) -> dict[str, Mapping[str, str]]:
     """The labels of each discovered HyperNode."""
-    return {name: row.labels for (_, name), row in state.rows(HYPERNODES).items() if is_discovered(row)}
+    return {name: row.labels for (_, name), row in state.rows(HYPERNODES).items() if row.is_discovered}
 
 
 def can_build(state: State) -> bool:

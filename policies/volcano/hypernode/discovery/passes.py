@@ -9,7 +9,7 @@ from policies.engine.change import Change
 from policies.engine.settings import Config
 from policies.volcano.config_maps import CONFIG_MAP, ConfigMap, in_force
 from policies.volcano.hypernode.discovery.file import DiscoveryFile, LabelTypes
-from policies.volcano.hypernode.discovery.forest import Forest, is_discovered, stored_hypernodes
+from policies.volcano.hypernode.discovery.forest import Forest, stored_hypernodes
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.tables import HYPERNODES, NODES
 from policies.volcano.settings import VolcanoSettings
@@ -40,7 +40,7 @@ def types_after(change: Change) -> dict[Key, LabelTypes]:
 
 def passes_of(change: Change) -> Iterator[DiscoveryPass]:
     deleted = (row for row in change.rows(HYPERNODES) if row.new is None)
-    deletions = [row.write.id for row in deleted if row.old and is_discovered(row.old)]
+    deletions = [row.write.id for row in deleted if row.old and row.old.is_discovered]
     for key, types in types_after(change).items():
         keys = {label for chain in types.values() for label in chain}
         causes = [row.write.id for row in change.rows(CONTROLLER_FILES) if row.key == key and row.old != row.new]
@@ -55,7 +55,7 @@ def pass_after(change: Change) -> DiscoveryPass | None:
     """The pass that the change is taken to start, if any."""
     discovery = next(passes_of(change), None) if change.writes_of(CONFIG_MAP, NODE, HYPERNODE) else None
     # A file that was there before and has built nothing may not be read by any controller.
-    if discovery and discovery.old_types and not any(map(is_discovered, change.before(HYPERNODES).values())):
+    if discovery and discovery.old_types and not any(row.is_discovered for row in change.before(HYPERNODES).values()):
         return None
     return discovery
 

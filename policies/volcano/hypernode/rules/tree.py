@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from policies.engine import Edit, Problem, Problems, Rules, Unchecked
 from policies.engine.text import counted, listed, quoted
-from policies.volcano.hypernode.kinds import HYPERNODE, NODE, SOURCE_LABEL, hypernode_ref
+from policies.volcano.hypernode.kinds import HYPERNODE, LABEL_DISCOVERY, NODE, SOURCE_LABEL, hypernode_ref
 from policies.volcano.hypernode.review import HyperNodeReview
-from policies.volcano.hypernode.tables import HYPERNODES
+from policies.volcano.hypernode.tables import HYPERNODES, NODES_NOT_WATCHED
 
 RULES = Rules[HyperNodeReview]()
 PARENT_RULES = Rules[HyperNodeReview](when=lambda review: review.members.children)
@@ -74,7 +74,7 @@ def _how_to_delete(review: HyperNodeReview, source: str | None) -> str:
         if any(SOURCE_LABEL in rows["", parent].labels for parent in review.parents):
             return "remove it there first"
         return "remove it there, or delete the parent first"
-    inputs = "the labels of its Nodes, or " if source == "label" else ""
+    inputs = "the labels of its Nodes, or " if source == LABEL_DISCOVERY else ""
     return (
         f"discovery by {quoted(source)} will make it again, so to remove it for good change {inputs}"
         "networkTopologyDiscovery in the ConfigMap of Volcano's controller"
@@ -126,7 +126,7 @@ def missing_child(review: HyperNodeReview) -> Problems:
 def no_node(review: HyperNodeReview) -> Iterator[Problem | Unchecked]:
     """A named Node does not exist, or a selector matches no Node."""
     if not review.knows_nodes:
-        yield Unchecked("Nodes are not watched until the cluster serves HyperNodes")
+        yield Unchecked(NODES_NOT_WATCHED)
         return
     for i, survey in review.placed.surveys.items():
         if not survey.selects_any:

@@ -16,6 +16,7 @@ from policies.volcano.scheduler_file import TOPOLOGY_PLUGIN, TOPOLOGY_SWITCH
 
 RULES = Rules[GangReview](when=lambda review: review.is_judged)
 
+NO_TIER = "the mode is hard but no tier is given, so from Volcano v1.14 the Pods may span the cluster"
 UNENFORCED = (
     f"the scheduler's file lacks the plugin {TOPOLOGY_PLUGIN} or turns off its {TOPOLOGY_SWITCH},"
     " so from Volcano v1.14 this limit does not hold; turn the plugin on in that file"
@@ -29,8 +30,7 @@ def no_tier_limit(review: GangReview) -> Problems:
     """A Job or PodGroup asks for a hard topology and gives no tier, so from Volcano v1.14 nothing confines it."""
     for field, topology in review.obj.topologies():
         if is_hard(topology) and topology.highest_tier_allowed is None and not topology.highest_tier_name:
-            message = "the mode is hard but no tier is given, so from Volcano v1.14 the Pods may span the cluster"
-            yield Problem(field, f"{message}; add highestTierAllowed or highestTierName")
+            yield Problem(field, f"{NO_TIER}; add highestTierAllowed or highestTierName")
 
 
 @RULES.warn("hypernode.unknown-tier-name", needs=[HYPERNODE])

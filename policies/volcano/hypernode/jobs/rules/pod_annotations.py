@@ -12,7 +12,7 @@ from policies.kube import golang
 from policies.volcano.hypernode.jobs.kinds import POD
 from policies.volcano.hypernode.jobs.model.domains import Domains
 from policies.volcano.hypernode.jobs.model.limits import scheduler_behaviour
-from policies.volcano.hypernode.jobs.rules.gangs import UNENFORCED, below_tiers_message
+from policies.volcano.hypernode.jobs.rules.gangs import NO_TIER, UNENFORCED, below_tiers_message
 from policies.volcano.hypernode.jobs.views import PodOwner
 from policies.volcano.hypernode.kinds import HYPERNODE
 
@@ -48,8 +48,7 @@ def tier_annotation(review: AnnotationReview) -> Iterator[Problem | Unchecked]:
     tier = golang.parse_int(written or "")
     domains = review.state.index(Domains)
     if written is None:
-        message = "the mode is hard but no tier is given, so from Volcano v1.14 the Pods may span the cluster"
-        yield Problem(review.field_of(_MODE), f"{message}; add {_TIER}")
+        yield Problem(review.field_of(_MODE), f"{NO_TIER}; add {_TIER}")
     elif tier is None:
         message = f"{quoted(written)} is not a decimal integer, so Volcano drops the limit; write the tier's number"
         yield Problem(review.field_of(_TIER), message)
