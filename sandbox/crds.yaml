@@ -270,32 +270,6 @@ spec:
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: overridepolicies.policy.karmada.io}
-spec:
-  group: policy.karmada.io
-  scope: Namespaced
-  names: {kind: OverridePolicy, plural: overridepolicies}
-  versions:
-  - name: v1alpha1
-    served: true
-    storage: true
-    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
----
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: clusteroverridepolicies.policy.karmada.io}
-spec:
-  group: policy.karmada.io
-  scope: Cluster
-  names: {kind: ClusterOverridePolicy, plural: clusteroverridepolicies}
-  versions:
-  - name: v1alpha1
-    served: true
-    storage: true
-    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
----
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
 metadata: {name: resourcebindings.placement.kubernetes-fleet.io}
 spec:
   group: placement.kubernetes-fleet.io
