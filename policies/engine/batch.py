@@ -51,10 +51,13 @@ class Stored(msgspec.Struct, kw_only=True):
 def state_of(
     engine: Engine, manifests: Iterable[Manifest], complete: bool = True, unreadable: Collection[Kind] = ()
 ) -> State:
+    return _stored(manifests, complete, unreadable).state(engine)
+
+
+def _stored(manifests: Iterable[Manifest], complete: bool, unreadable: Collection[Kind]) -> Stored:
+    """A complete state from which no kind is left out holds every object of the cluster."""
     every_object = complete and not unreadable
-    return Stored(manifests=manifests, complete=complete, unreadable=unreadable, every_object=every_object).state(
-        engine
-    )
+    return Stored(manifests=manifests, complete=complete, unreadable=unreadable, every_object=every_object)
 
 
 class Batch:
@@ -208,8 +211,7 @@ def judge_together(
     details: Collection[Detail] = _FACTS,
 ) -> Iterator[Judged]:
     """A short way to judge a `Batch` against a state that is given in full or not at all."""
-    known = Stored(manifests=stored, complete=complete, unreadable=unreadable, every_object=complete and not unreadable)
-    return Batch(engine, written, deleted, known, now).judge(details)
+    return Batch(engine, written, deleted, _stored(stored, complete, unreadable), now).judge(details)
 
 
 def judge_stored(

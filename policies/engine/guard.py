@@ -41,14 +41,13 @@ def _too_wide(
     past: Sequence[Effect], key: str, limit: int, write: Write, predictor: Predictor, forecast: Forecast
 ) -> Problem:
     def may_deny(effect: Effect) -> bool:
-        return _surely_lost(effect) > limit and not _is_a_tenants(effect.subject, write, predictor)
+        return _surely_lost(effect) > limit and not _is_a_tenants_placement(effect.subject, write, predictor)
 
     worst = max(past, key=lambda effect: (may_deny(effect), len(effect.lost)))
     message = f"{_described(worst, past, write)}. That is more than guard.{key} allows ({limit}); {_advice(write)}"
     if write.request.origin == "check" and write.kind not in predictor.guarded:
         message += ". usher's webhook is not sent this write, so only the command line stops it"
-    # In another namespace, the object would not be the one whose loss this is.
-    is_guess = any(_has_assumed_namespace(cause, forecast) for cause in worst.causes)
+    is_guess = _rests_on_an_assumed_namespace(worst, forecast)
     if is_guess:
         message += " (not refused: a namespace is only assumed; give it with --namespace)"
     is_stale = not forecast.change.state.stale.isdisjoint(predictor.needs)
@@ -56,7 +55,7 @@ def _too_wide(
     return Problem("", message, key, _subject_ref(worst, write, forecast), only_warns)
 
 
-def _is_a_tenants(subject: ObjectId, write: Write, predictor: Predictor) -> bool:
+def _is_a_tenants_placement(subject: ObjectId, write: Write, predictor: Predictor) -> bool:
     """Anyone can make a placement in their own namespace, so at admission it must not block a write elsewhere."""
     is_placement = any((kind.group, kind.name) == (subject.group, subject.kind) for kind in predictor.guarded)
     return is_placement and write.request.origin == "admission" and subject.namespace not in ("", write.id.namespace)
@@ -75,7 +74,7 @@ def loses_everything(forecast: Forecast, write: Write, unchecked: list[tuple[str
             worst = max(emptied, key=lambda effect: (not effect.doubt, len(effect.lost)))
             advice = "if that is not meant, usher explain gives each cluster's reason"
             message = f"{_described(worst, emptied, write)}. It would run nowhere; {advice}"
-            is_guess = any(_has_assumed_namespace(cause, forecast) for cause in worst.causes)
+            is_guess = _rests_on_an_assumed_namespace(worst, forecast)
             found.append((LOSES_EVERYTHING, Problem("", message, warn_only=bool(worst.doubt) or is_guess)))
     return found
 
@@ -96,8 +95,9 @@ def _advice(write: Write) -> str:
     return f"make the change in smaller steps, or annotate the object with {annotation}"
 
 
-def _has_assumed_namespace(identity: ObjectId, forecast: Forecast) -> bool:
-    return identity in forecast.writes and forecast.writes[identity].request.namespace_assumed
+def _rests_on_an_assumed_namespace(effect: Effect, forecast: Forecast) -> bool:
+    """If the deployer puts a cause in another namespace, it is another object, and the loss may not happen."""
+    return any(forecast.writes[cause].request.namespace_assumed for cause in effect.causes if cause in forecast.writes)
 
 
 def _guarding(forecast: Forecast, write: Write, about: Sequence[str]) -> list[Outcome]:

@@ -10,6 +10,7 @@ from policies.engine import Kind
 from policies.engine.engine import Engine
 from policies.engine.views import Document
 from webhook.cluster.api import Api
+from webhook.cluster.cache import active_tables
 from webhook.cluster.discovery import Discovery
 from webhook.cluster.errors import ClusterError
 from webhook.cluster.resources import Resource
@@ -66,10 +67,9 @@ def _to_list(
     engine: Engine, discovery: Discovery, whole: Collection[Kind], also: Collection[Kind]
 ) -> Iterator[Resource]:
     metadata_only = dict.fromkeys(whole, False)
-    for kind, tables in engine.new_state().tables.items():
-        needed = [
-            table for table in tables if kind in also or not table.only_with or discovery.resource(table.only_with)
-        ]
+    state = engine.new_state()
+    for kind, tables in state.tables.items():
+        needed = tables if kind in also else active_tables(state, kind, discovery)
         if needed:
             metadata_only.setdefault(kind, all(table.metadata_only for table in needed))
     for kind, partial in metadata_only.items():
