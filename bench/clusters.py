@@ -106,7 +106,7 @@ def placements(bench: Bench) -> None:
 def memory(bench: Bench) -> None:
     """Resident memory once synced, with 30 labels and 25 images a Node, and racks, spines and a root"""
     plane = control_plane(bench)
-    # Version 0.1 took 14 s at 50,000 Nodes, on the machine of docs/performance.md.
+    # The target at 50,000 Nodes is half of the 14 s that version 0.1 took on two cores.
     for had, size, most, most_seconds in ((0, 5_000, 135, None), (5_000, 50_000, 300, 14 / 2)):
         plane.request("DELETE", path_of(fleets.leaf(""), named=False))
         create_all(plane, (fleets.node(number, with_status=True) for number in range(had, size)))

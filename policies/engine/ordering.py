@@ -70,7 +70,7 @@ def _problems(engine: Engine, state: State, writes: Writes, denied: set[Ref]) ->
     lists = {_denial(decision).field.partition("[")[0] for decision in refused.values()}
     blockers = {other for decision in refused.values() for other in decision.rests_on if other in writes}
     first = {ref: _Step(writes[ref], []) for ref in blockers - refused.keys()}
-    first |= {ref: step for ref in refused if (step := _release(writes[ref], lists))}
+    first |= {ref: step for ref in refused if (step := _dropping_step(writes[ref], lists))}
     if not _passes_in_two_steps(engine, state, writes, first):
         first = {}
     return too_early | {
@@ -148,7 +148,8 @@ def _passes(engine: Engine, state: State, writes: Writes) -> bool:
     return not any(decision.denied for decision in dry_runs) and not _refused_in_any_order(engine, state, writes)
 
 
-def _release(request: Request, lists: Collection[str]) -> _Step | None:
+def _dropping_step(request: Request, lists: Collection[str]) -> _Step | None:
+    """The part of an update that only drops items from these lists, so that another object can take them."""
     if not (request.object and request.old_object):
         return None
     old = msgspec.json.decode(request.old_object)

@@ -89,7 +89,10 @@ def _unpredicted(
 
 
 def _may_be_elsewhere(write: Write, causes: Collection[ObjectId]) -> bool:
-    """A namesake in the assumed namespace shows that the guess is very likely right, unless it is a guess itself."""
+    """Whether the deployer may put the object in another namespace than the assumed one.
+
+    A stored object of that name confirms the assumption, unless its own namespace was only assumed too.
+    """
     request = write.request
     is_unconfirmed = request.operation == "CREATE" or (request.old_namespace_assumed and write.id not in causes)
     return request.namespace_assumed and is_unconfirmed

@@ -124,7 +124,7 @@ class Watch:
             await forget(self._state, self.resource.kind, self._cached_keys())
 
     async def _check_permission(self) -> None:
-        """The audit's permission allows a list. Without this check, each retry would fill the cache in vain."""
+        """Try a watch first. The audit's permission allows a list alone, which would fill the cache on every retry."""
         query = {"watch": "true", "fieldSelector": "metadata.name=usher", "timeoutSeconds": 1}
         async with self._api.call("GET", self.resource.path(), query):
             pass

@@ -73,7 +73,8 @@ class Admission:
         if answer is None:
             # A denial would be binding. With an error, the cluster's failurePolicy decides.
             return web.Response(status=500, text="a policy failed; usher's log names it\n")
-        # Reviews that arrive together are cheaper to judge one after another than with a system call between each two.
+        # Let the other waiting reviews be judged before this answer is sent. Judging several in a row costs less CPU
+        # than alternating between judging and writing to a socket.
         await asyncio.sleep(0)
         response = web.Response(body=answer, content_type="application/json")
         if self.draining:
