@@ -72,7 +72,7 @@ def misspelt_action(review: SchedulerReview) -> Problems:
     """The scheduler's file has no action, or a misspelt one. Most releases then reject the whole file."""
     if _has_no_action(review):
         key = _misspelt_actions_key(review)
-        remedy = f"write actions for {quoted(key.key)}" if key else "add actions: enqueue, allocate, backfill"
+        remedy = f"rename the key {quoted(key.key)} to actions" if key else "add actions: enqueue, allocate, backfill"
         yield review.fault(f"there is no action, so the file is rejected or nothing is scheduled; {remedy}", "")
     for action, meant in _unknown_actions(review):
         if meant:
