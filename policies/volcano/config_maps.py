@@ -47,7 +47,8 @@ class ConfigMap(Object):
 def in_force(rows: Mapping[Key, Row], trusted: Collection[str]) -> dict[Key, Row]:
     """The ConfigMaps that Volcano is taken to read: those in the trusted namespaces.
 
-    If there is none, those of any namespace count. Only the command line reads them, and it answers only its user.
+    If there is none, those of any namespace count. That is safe because the server never reads these rows, so a
+    tenant's copy cannot affect admission.
     """
     chosen = {key: row for key, row in rows.items() if key[0] in trusted}
     return chosen or dict(rows)

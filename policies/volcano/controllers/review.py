@@ -33,7 +33,7 @@ _STEPS_PER_ARGUMENT = 150
 
 
 def as_uncovered(problem: Problem) -> Problem:
-    """The problem of a fault that the stored object has too, behind another one that this update mends."""
+    """Lower a problem to a warning, because the stored object has it too, hidden by a fault that this update mends."""
     return replace(problem, message=f"{problem.message} (not refused: the update mends another fault)", warn_only=True)
 
 
@@ -62,7 +62,7 @@ class ManagerReview(ControllerReview):
 
     @lazy
     def judged(self) -> list[Manager]:
-        """Of those, the ones whose release has the flags."""
+        """The readable containers whose release has the two flags."""
         return [manager for manager in self.readable if manager.release.has_flags]
 
     @lazy

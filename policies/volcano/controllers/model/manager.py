@@ -161,7 +161,7 @@ class Manager:
 
     @property
     def words(self) -> Counter[str]:
-        """Those of all arguments, without signs, quotes and other punctuation."""
+        """The words of all arguments, without signs, quotes and other punctuation."""
         return Counter(word for argument in self._arguments for word in _words(argument.text))
 
     @property

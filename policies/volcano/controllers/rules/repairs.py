@@ -1,4 +1,4 @@
-"""One fault can hide others, as a flag with one dash hides its value. An update that mends it adds none of them."""
+"""An update that mends one fault is not denied for those that it hid, as a flag with one dash hides its value."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -36,7 +36,7 @@ class _Subject(NamedTuple):
 
 
 class _Absent(NamedTuple):
-    """Why a job has no prediction, as a plan says it of a job that had one."""
+    """Why a job has no prediction. A plan shows the headline if the job had one before."""
 
     headline: str
     doubt: str = ""

@@ -115,7 +115,7 @@ class SchedulerBehaviour(Struct, frozen=True, gc=False):
 class SchedulerRow(Struct, frozen=True, gc=False):
     # None if every build rejects the file.
     behaviour: SchedulerBehaviour | None
-    # Any other unknown action may be a vendor's, whose build loads the file.
+    # Actions that are plainly mistakes. Any other unknown action may be a vendor's, whose build loads the file.
     mistyped_actions: frozenset[str]
 
     def loaded(self, config: Config) -> SchedulerBehaviour | None:

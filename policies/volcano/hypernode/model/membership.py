@@ -60,7 +60,8 @@ class Membership:
         self._work: dict[str, Iterator[int]] = {}
         # The Nodes that a HyperNode has yet to try. None stands for all.
         self._backlogs: dict[str, set[str] | None] = {}
-        # Pending HyperNodes that a what-if replaced. Putting one back may finish its work while nobody may be told.
+        # Pending HyperNodes that a what-if replaced. Restoring one may finish its work, but a what-if announces no
+        # counts, so `catch_up` announces them later.
         self._interrupted: set[str] = set()
 
     @property
@@ -135,7 +136,7 @@ class Membership:
             self._work[owner] = self._clear_backlog(self.vertices[owner])
 
     def _advance(self, name: str) -> int:
-        """Work for one slice, or where nobody calls `catch_up` to the end. What is left goes to the back."""
+        """Work for one slice and queue the rest last. If the state does not defer work, do all of it now."""
         work, spent = self._work.pop(name), 0
         for steps in work:
             spent += steps

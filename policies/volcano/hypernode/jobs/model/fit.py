@@ -72,7 +72,7 @@ class FitTest:
         return all(room.suffices for room in self.rooms(shape))
 
     def shortage(self, shape: Shape) -> Room | None:
-        """The need that is furthest from being met. A lack of Pods is told before the lack of resources behind it."""
+        """The need that is furthest from being met. A lack of room for Pods ranks before a lack of resources."""
         lacking = [room for room in self.rooms(shape) if not room.suffices]
         return min(lacking, key=lambda room: (bool(room.resource), room.share), default=None)
 
@@ -116,7 +116,7 @@ class JobFit(FitTest):
         super().__init__(budget)
         self.demand = demand
         self.tasks = demand.tasks
-        # The positions of the tasks that are not free.
+        # The positions of the tasks that request something.
         self._placed = [i for i, task in enumerate(self.tasks) if task.requests]
         placed = [self.tasks[i] for i in self._placed]
         self.lens = Lens(

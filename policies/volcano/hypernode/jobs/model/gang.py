@@ -24,7 +24,7 @@ class TaskDemand(NamedTuple):
     replicas: int
     # How many of its Pods must be placed, whatever the other tasks get.
     need: int
-    # Of one Pod, in billionths. It is empty for a free task, whose Pods need no place before the gang starts.
+    # Of one Pod, in billionths. If it is empty, the task's Pods need no place before the gang starts.
     requests: Mapping[str, int]
     node_filter: NodeFilter
     partition_size: int
@@ -47,8 +47,8 @@ class JobDemand(NamedTuple):
 def job_demand(spec: GangSpec, state: State, filters_nodes: bool) -> JobDemand:
     """Follows the defaults of Volcano's pkg/webhooks/admission/jobs/mutate, and `CheckTaskReady` of the scheduler."""
     minimum = _job_minimum(spec)
-    # Below the sum of the tasks' minimums, any Pod counts towards the job's.
-    tasks_count = minimum >= sum(map(_task_minimum, spec.tasks))
+    # If the job's minimum is below the sum of its tasks' minimums, Volcano ignores those and counts any Pod.
+    task_minimums_apply = minimum >= sum(map(_task_minimum, spec.tasks))
     tasks = []
     for task in spec.tasks:
         pod, partitions = task.template.spec, task.partition_policy
@@ -57,7 +57,7 @@ def job_demand(spec: GangSpec, state: State, filters_nodes: bool) -> JobDemand:
         demand = TaskDemand(
             name=task.name,
             replicas=max(task.replicas, 0),
-            need=_task_minimum(task) if tasks_count else 0,
+            need=_task_minimum(task) if task_minimums_apply else 0,
             requests=requests | {"pods": quantity.UNIT} if requests else {},
             node_filter=NodeFilter(pod if filters_nodes else _TOLERATES_ALL, requested),
             partition_size=max(partitions.partition_size, 1),

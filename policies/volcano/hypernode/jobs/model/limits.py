@@ -42,7 +42,7 @@ def limit_of(topology: NetworkTopology | None, state: State) -> int | None:
 
 
 def scheduler_behaviour(state: State, config: Config) -> SchedulerBehaviour:
-    """Without a file that loads, the plugins are assumed. Of several, any could be the one that takes a job."""
+    """Without a file that loads, all three plugins are taken to be on. With several, any of them could take a job."""
     trusted = config.settings(VolcanoSettings).namespaces
     files = [file for row in in_force(state.rows(SCHEDULERS), trusted).values() if (file := row.loaded(config))]
     return SchedulerBehaviour(

@@ -1,4 +1,4 @@
-"""Rules about the tier limits of Jobs and PodGroups. Of the rules about a limit that holds, only the first reports."""
+"""Rules about the tier limits of Jobs and PodGroups. Of the last four rules, only the first that applies reports."""
 
 from collections.abc import Iterator
 
@@ -44,7 +44,7 @@ def unknown_tier_name(review: GangReview) -> Iterator[Problem | Unchecked]:
             review.request.budget.spend(_STEPS_PER_SUGGESTION * len(suggestions))
             remedy = did_you_mean(name, suggestions) or "; use the tierName of a HyperNode"
             message = f"no HyperNode has the tier name {quoted(name)}, so no tier limit applies{remedy}"
-            yield _of_the_tree(review, f"{field}.highestTierName", message)
+            yield _unless_rebuilt(review, f"{field}.highestTierName", message)
 
 
 @RULES.warn("hypernode.limit-not-enforced", needs=[HYPERNODE])
@@ -60,7 +60,9 @@ def limit_below_tiers(review: GangReview) -> Iterator[Problem | Unchecked]:
     """A job's tier limit is below the tier of every HyperNode, so it stays pending."""
     assessment = review.assessment
     for limit in () if assessment.is_unenforced else _below_every_tier(assessment):
-        yield _of_the_tree(review, limit.field, below_tiers_message(limit.tier, min(assessment.domains.names_by_tier)))
+        yield _unless_rebuilt(
+            review, limit.field, below_tiers_message(limit.tier, min(assessment.domains.names_by_tier))
+        )
 
 
 @RULES.warn("hypernode.limit-without-requests", needs=[HYPERNODE])
@@ -89,15 +91,15 @@ def no_room(review: GangReview) -> Iterator[Problem | Unchecked]:
         when = " if it had to start again" if review.obj.is_running else ""
         shortage = _shortage(assessment, review.request.may_quote(""))
         message = f"{shortage}, so it would stay pending{when}; {_advice(review)}"
-        yield _of_the_tree(review, assessment.limits[0].field, message)
+        yield _unless_rebuilt(review, assessment.limits[0].field, message)
 
 
 def below_tiers_message(limit: int, lowest: int) -> str:
     return f"no HyperNode is at or below tier {limit}, so the Pods would stay pending; the lowest tier is {lowest}"
 
 
-def _of_the_tree(review: GangReview, field: str, message: str) -> Problem | Unchecked:
-    """A problem that holds only while the HyperNodes stay as they are."""
+def _unless_rebuilt(review: GangReview, field: str, message: str) -> Problem | Unchecked:
+    """A problem that rests on the stored HyperNodes, or `Unchecked` if discovery is about to replace them."""
     if review.awaits_discovery:
         return Unchecked("label discovery is about to build another tree; usher plan predicts jobs on that")
     return Problem(field, message)
