@@ -1,12 +1,12 @@
 """Whether a deleted NodeClass should come back, and as what. Both the NodeClass and the KAITO family must be on."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime
 
 from policies.engine import Ref, State
 from policies.engine.config import Config
 from policies.engine.overrides import OverrideAnnotation
 from policies.engine.rules import Rule
+from policies.engine.times import timestamp
 from policies.engine.views import Document
 from policies.kaito.model.class_list import class_document
 from policies.kaito.rules import node_classes
@@ -89,15 +89,8 @@ def _denies(rule: Rule, ref: Ref, config: Config, now: float) -> bool:
 def _overridden(row: ClassRow, config: Config, now: float) -> tuple[str, ...]:
     """A finalizer can hold a class past the end of its override, so the time of the deletion counts."""
     override = OverrideAnnotation(row.annotations)
-    deleted_at = min(now, _seconds(row.deletion_timestamp) or now)
+    deleted_at = min(now, timestamp(row.deletion_timestamp or "") or now)
     return tuple(override.rule_ids) if config.override_groups != () and override.in_force(deleted_at) else ()
-
-
-def _seconds(timestamp: str | None) -> float | None:
-    try:
-        return datetime.fromisoformat(timestamp).timestamp() if timestamp else None
-    except ValueError:
-        return None
 
 
 def _as_declared(ref: Ref, state: State, config: Config) -> Document | None:

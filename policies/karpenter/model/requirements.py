@@ -1,11 +1,11 @@
 """What a pool's requirements allow, following Karpenter's `pkg/scheduling/requirement.go` and `requirements.go`."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from policies.engine import Kind
 from policies.karpenter.kinds import AKS_NODE_CLASS, EC2_NODE_CLASS
 from policies.karpenter.views import NodeRequirement
+from policies.kube.golang import parse_int
 
 ARCHITECTURE = "kubernetes.io/arch"
 CAPACITY_TYPE = "karpenter.sh/capacity-type"
@@ -27,8 +27,7 @@ _PROVIDER_KEYS: dict[Kind | None, dict[str, str]] = {
 # What to add to an operator's value to get an inclusive bound.
 _LOWER_BOUNDS = {"Gt": 1, "Gte": 0}
 _UPPER_BOUNDS = {"Lt": -1, "Lte": 0}
-
-_integer = re.compile(r"[+-]?[0-9]{1,64}").fullmatch
+_MOST_DIGITS = 64
 
 
 def key_aliases(class_kind: Kind | None) -> Mapping[str, str]:
@@ -125,5 +124,4 @@ class PoolRequirements:
 
 
 def _number(text: str) -> int | None:
-    """As Go's `strconv.Atoi`."""
-    return int(text) if _integer(text) and -(2**63) <= int(text) < 2**63 else None
+    return parse_int(text) if len(text.lstrip("+-")) <= _MOST_DIGITS else None
