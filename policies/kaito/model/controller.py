@@ -15,7 +15,7 @@ from policies.kaito.model.releases import Release, release_of
 from policies.kaito.settings import KaitoSettings
 from policies.karpenter.kinds import CLASS_KINDS
 from policies.kube import goflag
-from policies.kube.deployments import CONTAINERS, Argument, Container, command_line
+from policies.kube.deployments import CONTAINERS, Container, command_line
 
 CLOUD_PROVIDER = "CLOUD_PROVIDER"
 GATES = "feature-gates"
@@ -77,14 +77,13 @@ class Controller:
         only_command = len(self.container.command) > 1 and not self.container.args
         return f"{self.path}.command" if only_command else f"{self.path}.args"
 
-    def may_quote(self, argument: Argument) -> bool:
-        """Messages reach logs and reports, so they repeat nothing that came from the environment."""
-        return not argument.is_substituted
+    def may_quote(self, flag: str) -> bool:
+        """Messages reach logs and reports, so they repeat no value that came from the environment."""
+        return flag not in self.flags or not self.flags[flag].valued_in.is_substituted
 
     def quote(self, flag: str, text: object) -> str:
         """A part of a flag's value, for a message."""
-        hidden = flag in self.flags and not self.may_quote(self.flags[flag].valued_in)
-        return "(text from a variable)" if hidden else quoted(text)
+        return quoted(text) if self.may_quote(flag) else "(text from a variable)"
 
     @lazy
     def cloud(self) -> str | None:
@@ -125,7 +124,7 @@ class Controller:
         if name in self.release.gates:
             return True
         # An unknown name that came from a variable could be any text, and gates are shown in previews.
-        is_written = GATES in self.flags and self.may_quote(self.flags[GATES].valued_in)
+        is_written = GATES in self.flags and self.may_quote(GATES)
         return self.release.is_unknown and is_written and is_gate_name(name) and name.lower() not in _EVERY_GATE
 
     @lazy

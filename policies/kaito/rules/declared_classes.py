@@ -128,7 +128,7 @@ def class_not_updated(review: KaitoReview) -> Problems:
         stored = with_defaults(kind, row.spec)
         fields = [name for name, value in (declared.spec or {}).items() if not _holds(stored.get(name), value, work)]
         if fields:
-            where = f" in {listed(fields, 3)[:100]}" if _may_quote_classes(controller) else ""
+            where = f" in {listed(fields, 3)[:100]}" if controller.may_quote(CLASSES) else ""
             message = (
                 f"the existing {kind.name} {controller.quote(CLASSES, declared.name)} differs{where}, "
                 "and KAITO never updates a class; edit the class too, or declare a new name"
@@ -145,10 +145,6 @@ def _declarations(review: KaitoReview) -> Iterator[tuple[Controller, Kind, Decla
         if controller.class_list and controller.class_kind:
             for declared in controller.class_list.entries:
                 yield controller, controller.class_kind, declared
-
-
-def _may_quote_classes(controller: Controller) -> bool:
-    return controller.may_quote(controller.flags[CLASSES].valued_in)
 
 
 def _judge_class(
@@ -178,7 +174,7 @@ def _judge_class(
         if mode == "off" or (problem.rests_on and not review.may_read_classes):
             continue
         # Even in a trusted namespace, those who read the finding may not be able to write there.
-        may_quote = _may_quote_classes(controller) and (review.request.may_quote("") or not problem.rests_on)
+        may_quote = controller.may_quote(CLASSES) and (review.request.may_quote("") or not problem.rests_on)
         detail = f"{problem.field}: {problem.message}" if may_quote else rule.summary
         yield Problem(
             controller.field(CLASSES),
