@@ -8,8 +8,8 @@ from policies.engine.text import counted, listed, printable, quoted
 from policies.karpenter.kinds import CLASS_USER_KINDS, NODE_CLAIM, NODE_POOL
 from policies.karpenter.model.budgets import ParsedBudget, parse_budgets
 from policies.karpenter.model.drift import PoolSetup
-from policies.karpenter.model.usage import is_owned_by
-from policies.karpenter.tables import ClaimRow, ClassRow, NodeLinks, stored_class, stored_pool
+from policies.karpenter.model.usage import drained_with_pool
+from policies.karpenter.tables import ClaimRow, ClassRow, NodeLinks, stored_pool
 
 _MOST_NAMED = 5
 
@@ -31,7 +31,7 @@ def of_class(ref: Ref, row: ClassRow | None, state: State, verbose: bool) -> Ite
         yield Grid(f"Users of {ref}", ("Kind", "State", "Count", "Names"), rows)
     setups = {name: PoolSetup(pool, row, Budget()) for name, pool in sorted(pools.items()) if pool.live}
     at_stake = [
-        (name, str(_up_to_date(name, setup, state)), setup.pace(state).text)
+        (name, str(len(setup.not_due(links.claims_in(name)))), setup.pace(state).text)
         for name, setup in setups.items()
         if links.claims_in(name)
     ]
@@ -44,9 +44,8 @@ def of_class(ref: Ref, row: ClassRow | None, state: State, verbose: bool) -> Ite
 
 
 def of_pool(name: str, setup: PoolSetup, state: State, verbose: bool) -> Iterator[Block]:
-    claims = state.index(NodeLinks).claims_in(name).items()
     due: dict[str, list[str]] = {}
-    for claim, names in claims:
+    for claim, names in state.index(NodeLinks).claims_in(name).items():
         reason = setup.why_due(claim)
         if reason:
             due.setdefault(reason, []).extend(names)
@@ -60,7 +59,7 @@ def of_pool(name: str, setup: PoolSetup, state: State, verbose: bool) -> Iterato
     if budgets:
         rows = [(each.written.nodes, ", ".join(each.reasons) or "none", _when_active(each)) for each in budgets]
         yield Grid("Disruption budgets; the smallest active one wins", ("Nodes", "Reasons", "Active"), rows)
-    owned = sum(len(names) for claim, names in claims if claim.live and is_owned_by(claim, name, setup.pool))
+    owned = len(drained_with_pool(name, setup.pool, state))
     if owned:
         yield f"Deleting the pool would drain {counted(owned, 'node')} at once, whatever the budgets."
     elif not state.is_complete(NODE_CLAIM):
@@ -77,7 +76,7 @@ def of_claim(claim: ClaimRow, state: State) -> Iterator[Block]:
         else:
             yield "Without the cluster's NodePools, it is not known whether the claim has drifted."
         return
-    setup = PoolSetup(pool, stored_class(pool.node_class, state), Budget())
+    setup = PoolSetup.with_stored_class(pool, state, Budget())
     reason = setup.why_due(claim)
     if reason is None:
         yield f"The claim is up to date with NodePool {quoted(claim.pool)} and its class."
@@ -89,11 +88,6 @@ def of_claim(claim: ClaimRow, state: State) -> Iterator[Block]:
 
 def _names(names: list[str], verbose: bool) -> str:
     return listed(names, len(names) if verbose else _MOST_NAMED)
-
-
-def _up_to_date(name: str, setup: PoolSetup, state: State) -> int:
-    claims = state.index(NodeLinks).claims_in(name)
-    return sum(len(names) for claim, names in claims.items() if setup.why_due(claim) is None)
 
 
 def _when_active(budget: ParsedBudget) -> str:

@@ -63,7 +63,7 @@ class NodeClaimPredictor(Predictor):
         pool = stored_pool(identity.name, self.state) if identity == _pool_id(identity.name) else None
         if pool is None:
             return
-        setup = PoolSetup(pool, stored_class(pool.node_class, self.state), self.change.budget)
+        setup = PoolSetup.with_stored_class(pool, self.state, self.change.budget)
         staying: list[str] = []
         due: dict[str, str] = {}
         for claim, names in self.state.index(NodeLinks).claims_in(identity.name).items():
@@ -100,7 +100,7 @@ class NodeClaimPredictor(Predictor):
 
     def _creation(self, name: str, setup: PoolSetup) -> Effect:
         """Claims can be older than their pool, after it was deleted with `--cascade=orphan`."""
-        staying = _not_due(setup, self._claims(name, after=True))
+        staying = setup.not_due(self._claims(name, after=True))
         doubt = "usher cannot see the template that the existing claims were made from"
         return compare(None, _prediction(name, staying, doubt=doubt), [_pool_id(name)])
 
@@ -112,8 +112,8 @@ class NodeClaimPredictor(Predictor):
             for claim, names in self._claims(name, after=True).items()
             if keeps_claims or not is_owned_by(claim, name, before.pool)
         }
-        after = _prediction(name, _not_due(before, orphans), note="at once: the pool is deleted", verbs=_REMOVED)
-        effect = compare(_prediction(name, _not_due(before, claims)), after, [_pool_id(name)])
+        after = _prediction(name, before.not_due(orphans), note="at once: the pool is deleted", verbs=_REMOVED)
+        effect = compare(_prediction(name, before.not_due(claims)), after, [_pool_id(name)])
         yield effect
         yield from _with_drifted_nodes(
             effect, _running(claims), _running(orphans), effect.causes, "the pool is deleted"
@@ -123,7 +123,7 @@ class NodeClaimPredictor(Predictor):
         claim_writes = self._claim_writes.get(name, [])
         claims = self._claims(name, after=True)
         drift = edit.drift(claims)
-        before = set(_not_due(edit.before, self._claims(name, after=False)) if claim_writes else drift.before)
+        before = set(edit.before.not_due(self._claims(name, after=False)) if claim_writes else drift.before)
         surplus = _surplus(edit, claims)
         # The pods decide which nodes go, so these names only stand for their number.
         after = set(drift.after).difference(nlargest(surplus, drift.after))
@@ -247,10 +247,6 @@ def _with_drifted_nodes(
 
 def _running(claims: ClaimGroups) -> set[str]:
     return {name for claim, names in claims.items() if claim.live for name in names}
-
-
-def _not_due(setup: PoolSetup, claims: ClaimGroups) -> list[str]:
-    return [name for claim, names in claims.items() if setup.why_due(claim) is None for name in names]
 
 
 def _surplus(edit: PoolEdit, claims: ClaimGroups) -> int:

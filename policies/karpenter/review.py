@@ -22,7 +22,6 @@ from policies.karpenter.tables import (
     ClassRow,
     NodeLinks,
     PoolRow,
-    stored_class,
 )
 from policies.karpenter.views import AKSNodeClass, AKSSpec, EC2NodeClass, EC2Spec, NodeClaim, NodePool
 
@@ -67,11 +66,11 @@ class ClassReview(Review[V_co]):
         """What an update does to each pool that names the class, and that pool afterwards."""
         if self.edit is None:
             return {}
-        links, work, new = self.state.index(NodeLinks), self.request.budget, self.row(self.request.object)
+        links, work = self.state.index(NodeLinks), self.request.budget
         drifts = {}
         for name, pool in sorted(links.pools_of(self.ref).items()):
             if pool.live and links.claims_in(name):
-                before, after = PoolSetup(pool, self.edit.old, work), PoolSetup(pool, new, work)
+                before, after = PoolSetup(pool, self.edit.old, work), PoolSetup(pool, self.edit.new, work)
                 drifts[name] = after, PoolEdit(before, after, self.edit, work).drift(links.claims_in(name))
         return drifts
 
@@ -175,7 +174,7 @@ class PoolReview(ReferenceReview[NodePool]):
             yield from explanation.of_pool(self.key[1], self._setup(self.row), self.state, self.request.verbose)
 
     def _setup(self, pool: PoolRow) -> PoolSetup:
-        return PoolSetup(pool, stored_class(pool.node_class, self.state), self.request.budget)
+        return PoolSetup.with_stored_class(pool, self.state, self.request.budget)
 
 
 class ClaimReview(ReferenceReview[NodeClaim]):

@@ -18,7 +18,7 @@ from policies.karpenter.model.hashes import StoredHash
 from policies.karpenter.model.requirements import PoolRequirements
 from policies.karpenter.model.selectors import SelectorEdit
 from policies.karpenter.model.usage import is_made_by_eks
-from policies.karpenter.tables import ClaimGroups, ClaimRow, ClassRow, PoolRow
+from policies.karpenter.tables import ClaimGroups, ClaimRow, ClassRow, PoolRow, stored_class
 from policies.karpenter.views import EC2Spec, PoolSpec
 
 REQUIREMENTS = "spec.template.spec.requirements"
@@ -46,6 +46,10 @@ class PoolSetup:
         self.pool = pool
         self.node_class = node_class
         self._work = work
+
+    @classmethod
+    def with_stored_class(cls, pool: PoolRow, state: State, work: Budget) -> "PoolSetup":
+        return cls(pool, stored_class(pool.node_class, state), work)
 
     @property
     def usable_class(self) -> ClassRow | None:
@@ -80,6 +84,9 @@ class PoolSetup:
             return f"it has drifted ({claim.drifted or 'no reason given'})"
         key = self.failed_key(claim)
         return None if key is None else f"it fails the requirements on {key}"
+
+    def not_due(self, claims: ClaimGroups) -> list[str]:
+        return [name for claim, names in claims.items() if self.why_due(claim) is None for name in names]
 
     def was_made_from_other_content(self, claim: ClaimRow) -> bool:
         node_class = self.usable_class
@@ -117,6 +124,7 @@ class ClassEdit:
 
     def __init__(self, old: ClassRow, new: ClassRow, work: Budget) -> None:
         self.old = old
+        self.new = new
         self.hashed: list[DriftCause] = []
         self._opaque: list[DriftCause] = []
         self._selectors: SelectorEdit | None = None
@@ -174,10 +182,10 @@ class PoolEdit:
         self._work = work
 
     @classmethod
-    def of(cls, before: PoolSetup, after: PoolSetup, stored_class: ClassRow | None, work: Budget) -> "PoolEdit":
-        """`stored_class` is the class that the pool names afterwards, as it was before the change."""
+    def of(cls, before: PoolSetup, after: PoolSetup, class_before: ClassRow | None, work: Budget) -> "PoolEdit":
+        """`class_before` is the class that the pool names afterwards, as it was before the change."""
         # A class without a stored hash, such as a new one, is compared with the class that the claims were made from.
-        old = stored_class if stored_class and stored_class.hash.value else before.usable_class
+        old = class_before if class_before and class_before.hash.value else before.usable_class
         new = after.usable_class
         return cls(before, after, ClassEdit(old, new, work) if old and new else None, work)
 

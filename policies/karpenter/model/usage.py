@@ -45,6 +45,12 @@ def is_owned_by(claim: ClaimRow, name: str, pool: PoolRow) -> bool:
     return claim.owner == name if claim.owner else claim.pool == name and not (pool.has_uid or claim.has_uid)
 
 
+def drained_with_pool(name: str, pool: PoolRow, state: State) -> list[str]:
+    """The names of the live claims that deleting a pool removes."""
+    groups = state.index(NodeLinks).claims_in(name).items()
+    return [each for claim, names in groups if claim.live and is_owned_by(claim, name, pool) for each in names]
+
+
 def leaves_orphans(deletion: Request) -> bool:
     """Whether a deletion leaves what the object owns running, as `kubectl delete --cascade=orphan` does."""
     options = deletion.options or {}

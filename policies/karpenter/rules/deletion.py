@@ -7,7 +7,7 @@ from policies.engine import Kind, Object, Problem, Problems, Ref, Rules, Uncheck
 from policies.engine.inspection import missing_state
 from policies.engine.text import counted
 from policies.karpenter.kinds import NODE_CLAIM, NODE_POOL
-from policies.karpenter.model.usage import is_managed_by_eks, is_owned_by, leaves_orphans
+from policies.karpenter.model.usage import drained_with_pool, is_managed_by_eks, leaves_orphans
 from policies.karpenter.review import ClassReview, PoolReview
 from policies.karpenter.tables import NodeLinks
 
@@ -86,8 +86,7 @@ def drains_nodes(review: PoolReview) -> Iterator[Problem | Unchecked]:
     name, pool = review.key[1], review.row
     if pool is None or not pool.live or leaves_orphans(review.request):
         return
-    groups = review.state.index(NodeLinks).claims_in(name).items()
-    claims = [each for claim, names in groups if claim.live and is_owned_by(claim, name, pool) for each in names]
+    claims = drained_with_pool(name, pool, review.state)
     if claims:
         message = (
             f"this drains {_described(NODE_CLAIM, claims)} at once, past every budget and with no replacement first; "
