@@ -27,7 +27,7 @@ from policies.karpenter.tables import (
     stored_pool,
 )
 
-# Drifted nodes are no targets of `NODE_CLAIMS`, but they run until their budget lets them go.
+# `NODE_CLAIMS` leaves out drifted nodes, which still run until a budget lets them go. This counts them too.
 RUNNING_NODE_CLAIMS = "runningNodeClaims"
 
 _REMOVED = ("spared", "removed")

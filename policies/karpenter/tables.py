@@ -151,7 +151,7 @@ def _keep_claim(stored: StoredClaim) -> ClaimRow:
 
 @lru_cache(maxsize=1024)
 def _shared(row: ClaimRow) -> ClaimRow:
-    """An equal row that was seen before, so that a thousand like nodes hold their labels once."""
+    """An equal row that was seen before, so that a thousand identical nodes share one copy of their labels."""
     return row
 
 

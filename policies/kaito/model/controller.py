@@ -31,7 +31,8 @@ TAKES_VALUE = {
     **dict.fromkeys(history.BOOLEAN_FLAGS, False),
 }
 _EVERY_GATE = {name.lower() for name, *_ in history.GATES}
-# A real Pod has one, as they listen on the same ports. Each can expand a few variables into megabytes of flags.
+# A real Pod has one controller, as two would listen on the same ports. The limit is there because each can expand
+# a few variables into megabytes of flags.
 _MOST_CONTROLLERS = 4
 
 
@@ -57,7 +58,7 @@ class Controller:
         return sum(len(argument.text) for argument in self._line.arguments)
 
     def has_flag(self, name: str) -> bool:
-        """Whether the binary defines a flag. One that we do not follow by release is given the benefit."""
+        """Whether the binary defines a flag. A flag that `history` gives no first release is assumed to exist."""
         if name in history.WORKSPACE_FLAGS and self.role != WORKSPACE:
             return False
         return name not in FIRST_RELEASE or self.release.is_at_least(FIRST_RELEASE[name])

@@ -74,7 +74,7 @@ def class_kind(controller: Controller) -> Problems:
         wrong = [flag for flag, kind in named.items() if kind != meant]
         remedy = " and ".join(f"--{flag}={_flags_for(meant)[flag]}" for flag in wrong)
         message = f"the NodeClass flags mix Azure's and AWS's values, so KAITO would exit at start; write {remedy}"
-        # Defaults belong to a release.
+        # An unknown release may have other defaults, so a clash with a default alone only warns.
         warn_only = controller.release.is_unknown and len(set(written.values())) == 1
         # The same finding for each wrong flag, so that correcting some of them passes.
         for flag in wrong:

@@ -109,5 +109,5 @@ def _reads_preferred_nodes(container: Container, settings: KaitoSettings) -> boo
 
 
 def _may_be_of(cloud: str | None, instance_type: str) -> bool:
-    """The tables in KAITO's `pkg/sku/` change, but all types of azure and arc, and none of aws, have one prefix."""
+    """The lists in KAITO's `pkg/sku/` change, so this tests only the prefix, which azure and arc have and aws lacks."""
     return cloud not in history.CLOUDS or instance_type.lower().startswith(_AZURE_PREFIX) == (cloud != "aws")

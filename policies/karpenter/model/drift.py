@@ -125,7 +125,9 @@ class ClassEdit:
     def __init__(self, old: ClassRow, new: ClassRow, work: Budget) -> None:
         self.old = old
         self.new = new
+        # The changed fields that the provider hashes.
         self.hashed: list[DriftCause] = []
+        # The causes in a class whose controller is not public.
         self._opaque: list[DriftCause] = []
         self._selectors: SelectorEdit | None = None
         if old.spec_json == new.spec_json or old.kind != new.kind:
@@ -162,7 +164,7 @@ class Drift:
         self.before: list[str] = []
         self.after: list[str] = []
         self.by_cause: dict[DriftCause, list[str]] = {}
-        # The claims that drift for sure, and those that nearly do. The other lost claims are in doubt.
+        # The claims that drift for sure, and those that almost surely do. The other lost claims are in doubt.
         self.certain: list[str] = []
         self.near_certain: list[str] = []
         # What usher cannot see, as far as it decides whether a claim stays. The dictionary is an ordered set.

@@ -111,7 +111,7 @@ def _hashed_template(spec: Document) -> Document:
     }
     if fields["expireAfter"] is None:
         fields["expireAfter"] = _DEFAULT_EXPIRY
-    # usher fills an empty group, so it counts as that of its kind.
+    # usher fills in an empty group, so an empty one must equal the group of its kind.
     reference = decode(_encode(fields["nodeClassRef"]), ClassReference)[0]
     fields["nodeClassRef"] = reference.target or reference
     return fields

@@ -13,7 +13,7 @@ _BLANKS = (" ", "\t")
 _NEED_QUOTES = frozenset('()<>@,:\\"/[]?= \t')
 
 _boundary = re.compile(r';\s*boundary([*0-9]*)\s*=\s*(?:"((?:[^"\\]|\\.)*+)"|([^;]*))', re.IGNORECASE).search
-# Go takes any name, but a key of YAML is not written like this.
+# Go takes any name for a header. This only tells a real header from a YAML key, to choose the remedy.
 _looks_like_a_header = re.compile(r"(?:[A-Z]|(?i:content|mime|x)-)[\w-]*").fullmatch
 
 

@@ -71,7 +71,7 @@ def _drops_extra_fields(review: PoolReview, position: int) -> bool:
 
 
 def _are_all_valid(review: PoolReview) -> bool:
-    """Beside a budget that is refused, what the others do is beside the point."""
+    """The budgets are compared with each other only if none of them is refused."""
     return all(budget.is_valid for budget in review.budgets)
 
 

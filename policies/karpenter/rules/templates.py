@@ -114,7 +114,10 @@ def contradiction(review: PoolReview) -> Iterator[Problem | Unchecked]:
 
 
 def _placeholders_by_entry(review: PoolReview) -> dict[int, str]:
-    """No stand-in equals the values of another entry or a label, although the real value may."""
+    """The placeholder in each requirement that has one, by position.
+
+    The text that stands in for a placeholder equals no other value, so it would look like a contradiction.
+    """
     fields = placeholder_fields(review.request).items()
     return {int(match[1]): text for field, text in fields if (match := _entry_of(field))}
 
@@ -166,7 +169,7 @@ def _invalid_taints(review: PoolReview) -> Problems:
 
 
 def _listed_values(review: PoolReview) -> Iterator[_ListedValues]:
-    """Those with an unknown value. A malformed value is a fault of its own."""
+    """The `In` requirements that list a value unknown to the provider. Another check reports malformed values."""
     class_kind = review.obj.spec.class_kind
     aliases, known_values = requirements.key_aliases(class_kind), KNOWN_VALUES.get(class_kind, {})
     for i, requirement in enumerate(review.obj.spec.template.spec.requirements):
