@@ -89,7 +89,7 @@ def of_carried_object(hub: Hub, identity: ObjectId, key: Key, placement: Placeme
     stored = (hub.state.objects or {})[identity]
     overrides = hub.overrides(hub.override_refs(identity, version_of(stored.document)))
     rules = [rule for each in overrides if each.applies_under(key, placement.spec.is_external) for rule in each.rules]
-    members = [member for member in hub.fleet.members if member.name in schedule.picks]
+    members = hub.fleet.among(schedule.picks)
     rows = []
     for acting, alike in alike_clusters(rules, members, hub.budget):
         failure = first_failure(as_placed(stored.document), acting, alike[0]) if stored.whole else None

@@ -25,7 +25,7 @@ from policies.fleet.model.overrides import ParsedOverride, ParsedPatch, selector
 from policies.fleet.model.placements import Picks, PlacementRow
 from policies.fleet.model.scheduler import Scheduler
 from policies.fleet.model.selection import ResourceSelection
-from policies.fleet.model.stages import RunRow, sort_into_stages, stage_problems
+from policies.fleet.model.stages import RunRow, are_usable, sort_into_stages
 from policies.fleet.model.terms import ParsedPolicy
 from policies.fleet.tables import MEMBERS, PLACEMENTS, RUNS, STRATEGIES
 from policies.fleet.transitions import HubChange, Transition
@@ -209,7 +209,7 @@ class OverrideReview(FleetReview[ResourceOverride]):
         members = self.hub.fleet.members
         if placements is not None:
             names = {name for key, row in placements for name in self.hub.possible_schedules(key, row)[0].picks}
-            members = [member for member in members if member.name in names]
+            members = self.hub.fleet.among(names)
         return sorted(members, key=lambda member: member.name)
 
     def _placements_of_the_namespace(self) -> list[tuple[Key, PlacementRow]]:
@@ -248,17 +248,14 @@ class RunReview(FleetReview[StagedRun]):
 
     @lazy
     def has_usable_stages(self) -> bool:
-        return self.stages is not None and not any(any(stage_problems(stage, "")) for stage in self.stages)
-
-    def members(self, picks: Picks) -> list[Member]:
-        return [member for member in self.hub.fleet.members if member.name in picks]
+        return self.stages is not None and are_usable(self.stages)
 
     def explain(self) -> Iterator[Block]:
         placement = self.hub.placement(self.placement_ref.key)
         if self.row and self.row.initialized:
             yield explanation.of_stages(self.row.stages, self.row.clusters)
         elif self.row and placement and self.stages and self.has_usable_stages:
-            members = self.members(self.hub.possible_schedules(self.placement_ref.key, placement)[0].picks)
+            members = self.hub.fleet.among(self.hub.possible_schedules(self.placement_ref.key, placement)[0].picks)
             yield explanation.of_stages(
                 self.stages, sort_into_stages(self.stages, members, self.request.budget).clusters
             )

@@ -59,11 +59,10 @@ class Transition:
         """Changes to clusters are taken first. The real order is unknown, so the other one is tried too."""
         if self.new.terminating:
             return self.before if self.old and self.old.terminating else PlacementSchedule({})
-        if not self.edit_reaches_scheduler:
-            schedule = self._after_cluster_events(self._start, self.old) if self.old else self._start
-            waits = self._selection_failure if self._is_edited else None
-            return schedule._replace(obstacle=selection_obstacle(waits)) if waits else schedule
         start = self._after_cluster_events(self._start, self.old) if self.old else self._start
+        if not self.edit_reaches_scheduler:
+            waits = self._selection_failure if self._is_edited else None
+            return start._replace(obstacle=selection_obstacle(waits)) if waits else start
         schedule = self._after_edit(start, self.scheduler)
         if self._clusters.changed and not schedule.doubt:
             edited = self._after_edit(self._start, self._change.before.scheduler(self.new.spec, self._namespace))

@@ -3,7 +3,7 @@
 Quantities and times are parsed here, once for each event.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from math import inf
 from sys import intern
 
@@ -157,6 +157,10 @@ class Fleet:
     def staying(self) -> frozenset[str]:
         """The names of the clusters that may keep their bindings."""
         return frozenset(member.name for member in self.members if not member.leaving)
+
+    def among(self, names: Container[str]) -> list[Member]:
+        """The clusters that have one of these names, in the fleet's order."""
+        return [member for member in self.members if member.name in names]
 
     def value_range(self, name: str) -> tuple[float, float]:
         """The least and the greatest value of a property that some cluster reports, as Go turns them into floats."""

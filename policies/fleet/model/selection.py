@@ -113,6 +113,11 @@ class ResourceSelection:
         """The selector that lets a ClusterResourcePlacement choose among the objects of one namespace."""
         return next((each for each in self.namespace_selectors.values() if each.scope == WITH_SELECTORS), None)
 
+    @property
+    def _own_namespace(self) -> str:
+        """Where the selectors of namespaced kinds look. It is empty if there is no such namespace."""
+        return self.namespace or (self._narrowing.name if self._narrowing else "")
+
     @lazy
     def wrongly_scoped(self) -> dict[int, ResourceSelector]:
         """The hub tests the scope after it has skipped whole kinds, and before it skips single objects."""
@@ -188,9 +193,8 @@ class ResourceSelection:
 
     def known_objects(self, selector: ResourceSelector) -> LabelsByName | None:
         """The objects among which the selector chooses."""
-        namespace = self.namespace or (self._narrowing.name if self._narrowing else "")
         group, kind = selector.group, selector.kind
-        return self._lister(group, kind, "" if is_cluster_scoped(group, kind) else namespace)
+        return self._lister(group, kind, "" if is_cluster_scoped(group, kind) else self._own_namespace)
 
     def reached(self, selector: ResourceSelector) -> list[str] | None:
         """The names of the known objects that the selector takes. None if that cannot be told."""
@@ -243,8 +247,7 @@ class ResourceSelection:
         self._pay_for_selectors()
         if identity.namespace and self._takes_all_in(identity.namespace):
             return True
-        own_namespace = self.namespace or (self._narrowing.name if self._narrowing else "")
-        if identity.namespace != own_namespace and (identity.namespace or self.namespace):
+        if identity.namespace != self._own_namespace and (identity.namespace or self.namespace):
             return False
         return any(
             (each.group, each.version, each.kind) == (identity.group, version, identity.kind)

@@ -1,7 +1,7 @@
 """How a staged update run sorts a placement's clusters into stages, after `controllers/updaterun/initialization.go`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -13,11 +13,11 @@ from policies.engine.text import quoted
 from policies.fleet.model.members import Member
 from policies.fleet.model.terms import label_parts
 from policies.fleet.views import RunWithStatus, Stage
+from policies.kube.golang import parse_int
 
 _ZERO_DURATION = re.compile(r"0|(?:0+(?:\.0*)?[a-zµ]{1,2})+")
-# What Go's `strconv.Atoi` reads. A label value is too short for Python to refuse it.
-_INTEGER = re.compile(r"[+-]?[0-9]{1,63}")
-_INT64 = range(-(2**63), 2**63)
+# No label value is longer.
+_MOST_DIGITS = 63
 _STEPS_PER_MATCH = 16
 
 
@@ -60,6 +60,10 @@ def stage_problems(stage: Stage, path: str) -> Iterator[Problem]:
         seen.add(task.type)
 
 
+def are_usable(stages: Iterable[Stage]) -> bool:
+    return not any(any(stage_problems(stage, "")) for stage in stages)
+
+
 class StagingFault(Enum):
     TWO_STAGES = auto()
     NOT_SORTABLE = auto()
@@ -99,4 +103,4 @@ def _rank(stage: Stage, member: Member) -> int | None:
     if stage.sorting_label_key is None:
         return 0
     text = member.labels.get(stage.sorting_label_key, "")
-    return int(text) if _INTEGER.fullmatch(text) and int(text) in _INT64 else None
+    return parse_int(text) if len(text.lstrip("+-")) <= _MOST_DIGITS else None

@@ -79,7 +79,7 @@ def term_list(path: str, selector: ClusterSelector | None) -> Problems:
     if selector.cluster_selector_terms is None:
         message = "is missing, so the selector is refused; list the terms under it, or write [] for all clusters"
         yield Problem(f"{path}.clusterSelectorTerms", message, "clusterSelectorTerms")
-    elif len(selector.cluster_selector_terms) > _MOST_TERMS:
+    else:
         yield from at_most(f"{path}.clusterSelectorTerms", selector.cluster_selector_terms, _MOST_TERMS)
 
 

@@ -11,6 +11,7 @@ from policies.fleet.model.terms import Term
 from policies.fleet.review import OverrideReview
 from policies.fleet.rules import checks
 from policies.fleet.tables import PLACEMENTS, OverridesByTarget
+from policies.kube import json_patch
 
 RULES = Rules[OverrideReview]()
 REFERENCE_RULES = Rules[OverrideReview](when=lambda review: review.obj.spec.placement)
@@ -185,7 +186,7 @@ def _length_faults(field: str, items: Sized) -> Problems:
 
 def _patch_faults(patch: ParsedPatch) -> Problems:
     field, written = patch.field, patch.written
-    yield from checks.one_of(f"{field}.op", written.op, ("add", "remove", "replace"))
+    yield from checks.one_of(f"{field}.op", written.op, json_patch.OPERATORS)
     if written.op == "remove" and written.value is not None:
         yield Problem(f"{field}.value", "remove takes no value; drop it, or use replace", ("remove", written.value))
     if patch.path_fault:

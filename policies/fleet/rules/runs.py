@@ -12,7 +12,7 @@ from policies.fleet.model.edits import is_new_apply_strategy
 from policies.fleet.model.events import FleetChange
 from policies.fleet.model.placements import SELECTION_FAILED, UNFULFILLED, PlacementRow
 from policies.fleet.model.scheduler import PlacementSchedule
-from policies.fleet.model.stages import RunRow, StagingFault, sort_into_stages, stage_problems
+from policies.fleet.model.stages import RunRow, StagingFault, are_usable, sort_into_stages
 from policies.fleet.review import MemberReview, PlacementReview, RunReview
 from policies.fleet.rules import checks
 from policies.fleet.tables import RUNS
@@ -79,7 +79,7 @@ def _problems_with(review: RunReview, placement: PlacementRow, schedule: Placeme
     if unready:
         yield Problem(_PLACEMENT_NAME, f"{review.placement_ref} {unready}, {_FINAL}; mend the placement first")
     elif review.stages is not None and review.has_usable_stages:
-        staging = sort_into_stages(review.stages, review.members(schedule.picks), review.request.budget)
+        staging = sort_into_stages(review.stages, review.hub.fleet.among(schedule.picks), review.request.budget)
         for fault, clusters in staging.faults.items():
             yield Problem(_STRATEGY_NAME, _staging_message(review, fault, clusters))
 
@@ -145,7 +145,7 @@ def clusters_stay_in_their_stages(review: MemberReview) -> Problems:
     change = HubChange(before, after, FleetChange(before.fleet, after.fleet, {name: (old, new)}))
     for ref, run, key in under_way:
         placement = review.hub.placement(key)
-        if placement is None or any(any(stage_problems(stage, "")) for stage in run.stages):
+        if placement is None or not are_usable(run.stages):
             continue
         transition = Transition(key, placement, placement, change)
         if _keeps_its_stages(run, before, transition.before) and not _keeps_its_stages(run, after, transition.after):
@@ -155,8 +155,7 @@ def clusters_stay_in_their_stages(review: MemberReview) -> Problems:
 
 
 def _keeps_its_stages(run: RunRow, hub: Hub, schedule: PlacementSchedule) -> bool:
-    members = [member for member in hub.fleet.members if member.name in schedule.picks]
-    staging = sort_into_stages(run.stages, members, hub.budget)
+    staging = sort_into_stages(run.stages, hub.fleet.among(schedule.picks), hub.budget)
     return not staging.faults and staging.clusters == run.clusters
 
 
