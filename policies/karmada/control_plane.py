@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from policies.engine import Key, ObjectId, State, lazy
 from policies.engine.budget import Budget, OverBudgetError
 from policies.engine.settings import Config
+from policies.engine.state import StoredObject
 from policies.karmada import tables
 from policies.karmada.model.bindings import Binding, binding_key
 from policies.karmada.model.claims import Bid, Claimant, ranked
@@ -58,6 +59,10 @@ class ControlPlane:
         table = tables.WORKLOADS.get((group, kind))
         return self.state.knows(table) if table else self.state.has_every_object
 
+    def stored(self, identity: ObjectId) -> StoredObject | None:
+        """An object's document, which only the command line has."""
+        return (self.state.objects or {}).get(identity)
+
     def template(self, identity: ObjectId) -> Template | None:
         """An object that Karmada could propagate, if only as its binding shows it."""
         if not can_be_claimed(identity):
@@ -67,7 +72,7 @@ class ControlPlane:
             row = self.state.rows(table).get(identity.key)
             if row or self.state.knows(table):
                 return row
-        stored = (self.state.objects or {}).get(identity)
+        stored = self.stored(identity)
         if stored:
             return template_of(identity, stored.document)
         binding = self.binding(identity)
@@ -125,6 +130,12 @@ class ControlPlane:
         self.budget.spend(60 + 30 * len(policies))
         bids = [self.bid(policy, template) for policy in policies.values()]
         return ranked([bid for bid in bids if bid.match])
+
+    def holder_or_winner(self, template: Template, claim: Key | None) -> Claimant | None:
+        """The policy that has the claim or, if there is no claim, the one that would win the object."""
+        if claim:
+            return self.policy(claim)
+        return next((bid.policy for bid in self.bids(template)), None)
 
     def missing_overrides(self, policy: Claimant) -> list[str]:
         """While one of its `dependentOverrides` is missing, a policy neither claims nor refreshes."""

@@ -53,7 +53,7 @@ class OverrideTrial:
 
     def _try(self, template: Template) -> None:
         plane, own = self._plane, self._policy
-        stored = (plane.state.objects or {}).get(template.id)
+        stored = plane.stored(template.id)
         if stored is None or not stored.whole:
             self.gaps.add(_NEEDS_WHOLE_OBJECTS)
             return

@@ -187,8 +187,12 @@ class OverrideReview(SelectingReview[OverridePolicy]):
         return [step for path, rule in self.spec.rules() for step in rule.steps(path)]
 
     @lazy
+    def plane(self) -> ControlPlane:
+        return ControlPlane(self.state, self.config, self.request.budget)
+
+    @lazy
     def trial(self) -> OverrideTrial:
-        return OverrideTrial(ControlPlane(self.state, self.config, self.request.budget), self.key, self.spec)
+        return OverrideTrial(self.plane, self.key, self.spec)
 
     def explain(self) -> Iterator[Block]:
         for template, copies in self.trial.copies:

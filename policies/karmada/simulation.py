@@ -80,7 +80,7 @@ def standing(plane: ControlPlane, identity: ObjectId, descending: bool) -> Stand
     claim = template.claim or (binding.claim if binding else None)
     if binding and binding.placement:
         return Standing(binding, claim)
-    policy = plane.policy(claim) if claim else next((bid.policy for bid in plane.bids(template)), None)
+    policy = plane.holder_or_winner(template, claim)
     if policy is None or plane.is_blocked(policy) or policy.spec.scheduler != DEFAULT_SCHEDULER:
         return Standing(binding, claim)
     bound = refreshed(binding, template, policy.key, policy.spec)

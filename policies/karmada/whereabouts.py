@@ -41,8 +41,9 @@ def on_cluster(plane: ControlPlane, name: str) -> Iterator[Prediction]:
 
 
 def of_object(plane: ControlPlane, identity: ObjectId) -> Iterator[Prediction]:
-    prediction, forecast = _as_it_stands(plane, identity), _forecast(plane, identity)
+    prediction = _as_it_stands(plane, identity)
     if prediction:
+        forecast = _forecast(plane, plane.template(identity), standing(plane, identity, descending=False))
         yield structs.replace(prediction, excluded=explanation.reasons(forecast) if forecast else {})
 
 
@@ -56,7 +57,7 @@ def explain(plane: ControlPlane, identity: ObjectId) -> Iterator[Block]:
             yield "No Karmada policy selects it, so it runs on no member cluster."
         return
     yield printable(_claim(plane, template, now))
-    forecast = _forecast(plane, identity)
+    forecast = _forecast(plane, template, now)
     if forecast:
         yield from explanation.of_object(forecast)
     if now.binding:
@@ -73,8 +74,7 @@ def _as_it_stands(plane: ControlPlane, subject: ObjectId) -> Prediction | None:
     return structs.replace(prediction_of(first.binding, len(plane.fleet.members)), note=note, doubt=doubt)
 
 
-def _forecast(plane: ControlPlane, subject: ObjectId) -> ObjectForecast | None:
-    template, now = plane.template(subject), standing(plane, subject, descending=False)
+def _forecast(plane: ControlPlane, template: Template | None, now: Standing) -> ObjectForecast | None:
     binding = now.binding
     if template is None or binding is None or binding.placement is None or binding.scheduler != DEFAULT_SCHEDULER:
         return None
@@ -103,7 +103,7 @@ def _claim(plane: ControlPlane, template: Template, now: Standing) -> str:
 
 def _completions(plane: ControlPlane, template: Template, binding: Binding) -> Iterator[str]:
     """A Job that is divided has its `completions` split too, with the shares as weights."""
-    stored = (plane.state.objects or {}).get(template.id)
+    stored = plane.stored(template.id)
     is_divided = binding.placement is not None and binding.placement.strategy != "Duplicated"
     if stored is None or template.id[:2] != (JOB.group, JOB.name) or not is_divided:
         return
@@ -121,7 +121,7 @@ def _copies(plane: ControlPlane, template: Template, binding: Binding) -> Iterat
     members = [member for member in plane.fleet.in_order() if member.name in clusters]
     if not (rules and members):
         return
-    stored = (plane.state.objects or {}).get(template.id)
+    stored = plane.stored(template.id)
     if stored is None or not stored.whole:
         yield "Overrides apply to it. To see what they change, give its whole manifest."
     else:

@@ -103,8 +103,7 @@ def affinity_filters(affinity: Affinity) -> list[MemberFilter]:
         filters.append(requiring(lambda each: each.name in named, lambda _: reason))
     if affinity.label_selector:
         filters += map(label_filter, affinity.label_selector.requirements)
-    if affinity.field_selector:
-        filters += map(_field_filter, affinity.field_selector.match_expressions)
+    filters += map(_field_filter, affinity.field_expressions)
     return filters
 
 
@@ -118,7 +117,7 @@ def matching(affinity: Affinity, fleet: Fleet) -> list[Member]:
     for requirement in affinity.label_selector.requirements if affinity.label_selector else ():
         names = fleet.by_label.narrow(names, requirement)
     on_zones = []
-    for requirement in _field_expressions(affinity):
+    for requirement in affinity.field_expressions:
         if requirement.key == "zone":
             on_zones.append(_field_filter(requirement))
         else:
@@ -128,7 +127,7 @@ def matching(affinity: Affinity, fleet: Fleet) -> list[Member]:
 
 def affinity_cost(affinity: Affinity, clusters: int) -> int:
     """The steps that it takes to check an affinity and to test that many clusters against it."""
-    labels, fields = affinity.label_selector, _field_expressions(affinity)
+    labels, fields = affinity.label_selector, affinity.field_expressions
     one_test = matching_cost(labels) + matching_cost(LabelSelector({}, fields))
     names = len(affinity.cluster_names) + len(affinity.exclude)
     # Checking that the selectors parse costs about as much as testing 10 clusters, and the indexes halve the rest.
@@ -137,12 +136,8 @@ def affinity_cost(affinity: Affinity, clusters: int) -> int:
 
 def parses(affinity: Affinity) -> bool:
     """Karmada reads all field expressions but those on `zone` as one more label selector."""
-    fields = LabelSelector({}, tuple(each for each in _field_expressions(affinity) if each.key != "zone"))
+    fields = LabelSelector({}, tuple(each for each in affinity.field_expressions if each.key != "zone"))
     return fields.is_valid and (affinity.label_selector is None or affinity.label_selector.is_valid)
-
-
-def _field_expressions(affinity: Affinity) -> tuple[Requirement, ...]:
-    return affinity.field_selector.match_expressions if affinity.field_selector else ()
 
 
 def _field_filter(requirement: Requirement) -> MemberFilter:

@@ -73,7 +73,7 @@ def field_selectors(review: SelectingReview[Any]) -> Problems:
     """A field expression has a key other than `provider`, `region` and `zone`, or an operator other than `In` and
     `NotIn`. In a static weight's `targetCluster` this is a warning."""
     for path, affinity in review.affinities:
-        for i, each in enumerate(affinity.field_selector.match_expressions if affinity.field_selector else ()):
+        for i, each in enumerate(affinity.field_expressions):
             if each.key not in FIELD_KEYS:
                 remedy = did_you_mean(each.key, FIELD_KEYS) or "; use provider, region or zone, or a labelSelector"
                 message = f"{quoted(each.key)} is not a field that clusters can be selected by{remedy}"
@@ -93,7 +93,7 @@ def field_values(review: SelectingReview[Any]) -> Problems:
     """A field expression can match no cluster: it has no values, or on `provider` or `region` one that is not a valid
     label value."""
     for path, affinity in review.affinities:
-        for i, each in enumerate(affinity.field_selector.match_expressions if affinity.field_selector else ()):
+        for i, each in enumerate(affinity.field_expressions):
             if each.key not in FIELD_KEYS or each.operator not in _FIELD_OPERATORS:
                 continue
             if not each.values and (each.key, each.operator) != ("zone", "NotIn"):

@@ -6,7 +6,6 @@ from policies.engine import ObjectId, Problem, Rules, Unchecked
 from policies.engine.text import counted, printable
 from policies.karmada import kinds
 from policies.karmada.forecast import ObjectForecast
-from policies.karmada.model.claims import Claimant
 from policies.karmada.model.templates import Template
 from policies.karmada.review import PropagationReview
 from policies.karmada.rules.fleet import has_fleet
@@ -89,9 +88,7 @@ def _clusters_of(review: PropagationReview, dependency: Template) -> set[str] | 
         return review.following.clusters(dependency.id) or None
     plane = review.plane
     binding = plane.binding(dependency.id)
-    policy: Claimant | None = next((bid.policy for bid in plane.bids(dependency)), None)
-    if dependency.claim:
-        policy = plane.policy(dependency.claim)
+    policy = plane.holder_or_winner(dependency, dependency.claim)
     if policy is None or policy.spec.scheduler != DEFAULT_SCHEDULER:
         return binding.clusters if binding else None
     forecast = review.forecast.of(dependency, policy)

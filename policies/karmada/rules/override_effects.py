@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from policies.engine import Problem, Problems, Rules, Unchecked
 from policies.engine.text import did_you_mean, printable, quoted
 from policies.karmada import kinds, tables
-from policies.karmada.control_plane import ControlPlane
 from policies.karmada.model.overriders import OverriderError, containers_of, metadata_map
 from policies.karmada.model.overriding import AppliedStep, FailedStep
 from policies.karmada.model.selectors import is_skipped_namespace, is_usable
@@ -33,7 +32,7 @@ _WATCHED_KINDS = {table.kind.name.lower(): table.kind for table in tables.WORKLO
 @RULES.warn("karmada.override-no-object", needs=[kinds.CLUSTER, DEPLOYMENT])
 def unmatched_selectors(review: OverrideReview) -> Problems:
     """An override's selector for Deployments, StatefulSets, DaemonSets or Jobs matches none."""
-    plane, namespace = ControlPlane(review.state, review.config, review.request.budget), review.key[0]
+    plane, namespace = review.plane, review.key[0]
     for i, written in enumerate(review.selectors if review.members else ()):
         selector, kind = written.within(namespace), _WATCHED_KINDS.get(written.kind.lower())
         is_meant = is_built_in(selector.group) or selector.group == "extensions"

@@ -32,6 +32,10 @@ class Affinity(View):
         return bool(self.label_selector or self.field_selector or self.cluster_names or self.exclude)
 
     @property
+    def field_expressions(self) -> tuple[Requirement, ...]:
+        return self.field_selector.match_expressions if self.field_selector else ()
+
+    @property
     def allowed_names(self) -> set[str]:
         """Means something only if there are `clusterNames`."""
         return set(self.cluster_names).difference(self.exclude)
