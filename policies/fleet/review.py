@@ -126,17 +126,21 @@ class PlacementReview(FleetReview[Placement]):
         return self.scheduler.candidates == [] and self.has_new_policy
 
     def facts(self) -> Facts:
-        if self.request.operation == "DELETE" or not self.state.is_complete(MEMBER_CLUSTER):
-            return {}
-        scheduler = self.scheduler
-        clusters = scheduler.named if self.policy.type == PICK_FIXED else scheduler.qualified
+        clusters = self._clusters()
         if clusters is None:
             return {}
-        facts: Facts = {"clusters": sorted(member.name for member in clusters)}
+        facts: Facts = {"clusters": clusters}
         # A ranking that is too much work must not cost the other fact.
         with suppress(OverBudgetError):
             facts |= self._picked()
         return facts
+
+    def _clusters(self) -> list[str] | None:
+        """The fact `clusters`, or None where it is left out."""
+        if self.request.operation == "DELETE" or not self.state.is_complete(MEMBER_CLUSTER):
+            return None
+        members = self.scheduler.named if self.policy.type == PICK_FIXED else self.scheduler.qualified
+        return None if members is None else sorted(member.name for member in members)
 
     def _picked(self) -> Facts:
         if self.policy.type != PICK_N:
@@ -147,7 +151,7 @@ class PlacementReview(FleetReview[Placement]):
 
     def facts_rest_on(self) -> Iterator[Ref]:
         yield Ref.every(MEMBER_CLUSTER)
-        yield from (Ref(MEMBER_CLUSTER, ("", name)) for name in self.facts().get("clusters", ()))
+        yield from (Ref(MEMBER_CLUSTER, ("", name)) for name in self._clusters() or ())
 
     def explain(self) -> Iterator[Block]:
         if not self.state.is_complete(MEMBER_CLUSTER):
