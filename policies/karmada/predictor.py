@@ -273,7 +273,7 @@ def _is_news(plane: ControlPlane, move: _Move, deferred: Deferred) -> bool:
     before, after = move.transition.before.binding, move.transition.after
     if deferred.repeat is None or before is None or after is None:
         return True
-    otherwise = deferred.repeat.run(plane, before, move.descending).binding.held
+    otherwise = deferred.repeat.run(plane, before, move.descending).held
     then = deferred.binding.held
     if not deferred.repeat.afresh:
         return then != otherwise

@@ -46,6 +46,19 @@ class Transition(Struct):
     has_old_replicas: bool = False
 
 
+class Forced(NamedTuple):
+    """A scheduling that happens whether or not the binding calls for one."""
+
+    afresh: bool
+
+    def run(self, plane: ControlPlane, binding: Binding, descending: bool) -> Binding:
+        return _look(plane, structs.replace(binding, afresh=self.afresh), descending, forced=True).binding
+
+
+_NEXT_SCHEDULING = Forced(afresh=False)
+_REBALANCING = Forced(afresh=True)
+
+
 class Deferred(NamedTuple):
     """Where a later event would take a binding."""
 
@@ -53,14 +66,7 @@ class Deferred(NamedTuple):
     event: str
     binding: Binding
     # If this is set, the effect is news only where the same event did something else before the change.
-    repeat: "Forced | None" = None
-
-
-class Forced(NamedTuple):
-    afresh: bool
-
-    def run(self, plane: ControlPlane, binding: Binding, descending: bool) -> Scheduled:
-        return _look(plane, structs.replace(binding, afresh=self.afresh), descending, forced=True)
+    repeat: Forced | None = None
 
 
 def ties_of(plane: ControlPlane, identity: ObjectId) -> tuple[bool, ...]:
@@ -154,16 +160,15 @@ class Simulation:
                 "the end of its toleration", _look(plane, _without(binding, evicted, evicted=True), descending).binding
             )
         earlier = transition.before.binding
-        if earlier is None or not (binding.placement != earlier.placement or self._sees_other_clusters(binding)):
+        if earlier is None:
+            return
+        if binding.placement == earlier.placement and not self._events.alters_placement(binding.placement):
             return
         if transition.attempt is None:
             event = "its retry within 5 minutes" if binding.failure == UNSCHEDULABLE else "its next scheduling"
-            yield Deferred(event, Forced(False).run(plane, binding, descending).binding, Forced(False))
+            yield Deferred(event, _NEXT_SCHEDULING.run(plane, binding, descending), _NEXT_SCHEDULING)
         if binding.placement.strategy in BY_CAPACITY or binding.placement.term_index(binding.term):
-            yield Deferred("a WorkloadRebalancer", Forced(True).run(plane, binding, descending).binding, Forced(True))
-
-    def _sees_other_clusters(self, binding: Binding) -> bool:
-        return binding.placement is not None and self._events.alters_placement(binding.placement)
+            yield Deferred("a WorkloadRebalancer", _REBALANCING.run(plane, binding, descending), _REBALANCING)
 
     def _refresh(self, transition: Transition, template: Template) -> bool:
         """Returns whether the binding changes, which makes the scheduler look at it."""

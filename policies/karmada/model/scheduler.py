@@ -80,7 +80,7 @@ class Scheduler:
     def attempts(self, binding: Binding) -> list[Attempt]:
         """One for each term that is tried, from the current one onwards. Only the last can have succeeded."""
         start = 0 if binding.afresh else self.placement.term_index(binding.term)
-        own_filters = [*self._admission(binding), *self._spread_filters, *self._eviction(binding)]
+        own_filters = [*self._before_affinity(binding), *self._after_affinity(binding)]
         attempts = []
         for index in range(start, len(self.terms)):
             matched, tiers = self._matched_by(index, self._overflows(binding))
@@ -110,7 +110,7 @@ class Scheduler:
 
     def refusals(self, term: Term, binding: Binding, members: Iterable[Member]) -> dict[str, Reason]:
         """For each of these clusters that fails a filter, the first reason."""
-        before, after = self._admission(binding), [*self._spread_filters, *self._eviction(binding)]
+        before, after = self._before_affinity(binding), self._after_affinity(binding)
         groups = term.tiers if self._overflows(binding) else (term,)
         affinities = [filters.affinity_filters(group) for group in groups]
         reasons = {}
@@ -129,12 +129,13 @@ class Scheduler:
         self._budget.spend(filters.affinity_cost(affinity, clusters))
         return filters.matching(affinity, self.fleet)
 
-    def _admission(self, binding: Binding) -> list[MemberFilter]:
+    def _before_affinity(self, binding: Binding) -> list[MemberFilter]:
         held = binding.held
         return [filters.NOT_DELETING, filters.serves(binding.api, held), self.tolerations.filter(held)]
 
-    def _eviction(self, binding: Binding) -> list[MemberFilter]:
-        return [filters.not_evicted(binding.evicted_from)] if binding.evicted_from else []
+    def _after_affinity(self, binding: Binding) -> list[MemberFilter]:
+        eviction = [filters.not_evicted(binding.evicted_from)] if binding.evicted_from else []
+        return [*self._spread_filters, *eviction]
 
     def _overflows(self, binding: Binding) -> bool:
         """Only workloads overflow, and an object of unknown size may be one."""

@@ -28,7 +28,6 @@ _CONTAINER = {
 _IN_ANY_KIND = (
     "/status",
     "*/metadata/creationTimestamp",
-    "/metadata/*karmada.io~1*",
     "/metadata/annotations/*kubernetes.io~1*",
     *(f"/metadata/{key}" for key in ("uid", "resourceVersion", "generation", "managedFields", "namespace")),
 )
@@ -101,6 +100,7 @@ def as_claimed(identity: ObjectId, manifest: Document) -> Document:
 
 def may_be_default(identity: ObjectId, manifest: Document, path: str) -> bool:
     """Whether the stored object may have a value at a JSON pointer where this manifest has none."""
+    # Karmada adds its own labels and annotations when it claims an object, even one that is already stored.
     if fnmatchcase(path, "/metadata/*karmada.io~1*"):
         return True
     if "resourceVersion" in manifest.get("metadata", {}):
