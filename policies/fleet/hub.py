@@ -200,7 +200,7 @@ class HubBeforeOrAfter(Hub):
 
 
 class HubWithMember(Hub):
-    """Another hub, but with this version of one cluster, or with None without it."""
+    """A copy of `hub` in which `member` replaces the cluster `name`. If `member` is None, that cluster is absent."""
 
     def __init__(self, hub: Hub, name: str, member: Member | None) -> None:
         super().__init__(hub.state, hub.real_time, hub.budget)

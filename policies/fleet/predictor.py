@@ -154,7 +154,7 @@ class PlacementPredictor(Predictor):
         gone = self._hubs.clusters.gone
         if transition.old and any(cluster not in gone for cluster in lost):
             yield "its resources stay there until the next staged update run"
-        # A rule warns of this for an edit. No rule is run for a deletion.
+        # fleet.run-interrupted warns of an edit that ends a run, but no rule is run for a deletion.
         if not gone.isdisjoint(lost):
             runs = self.state.rows(RUNS[RUN_KINDS.of(namespace)]).items()
             failing = [key[1] for key, run in runs if (key[0], run.placement) == (namespace, name) and run.initialized]

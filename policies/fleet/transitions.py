@@ -127,7 +127,7 @@ class Transition:
         """For a placement that is not written: whether it is certain, without a run, that nothing happens to it."""
         if self._change.exhaustive or self.noticed or self.key in self._change.rebound or self._is_edited:
             return False
-        # A fresh pick has nothing to catch up with, and the changed clusters look the same to it.
+        # Without a recorded schedule, both sides are fresh runs, and the changed clusters look the same to them.
         return self._change.before.recorded_schedule(self.key, self.new) is None
 
     @lazy

@@ -58,7 +58,7 @@ class FleetChange:
 
     @lazy
     def promising(self) -> frozenset[str]:
-        """For these changes it runs every PickAll, and every other placement that lacks a cluster."""
+        """The clusters whose change makes the scheduler run every PickAll, and every placement that lacks a cluster."""
         return frozenset(name for name, (old, new) in self.changed.items() if new and self._is_promising(old, new))
 
     def _is_promising(self, old: Member | None, new: Member) -> bool:

@@ -21,7 +21,7 @@ from policies.kube.taints import Taint
 NAME_LABEL = "kubernetes-fleet.io/member-name"
 # How old a heartbeat or a failed health check may be. The hub has no flag for it.
 _GRACE_SECONDS = 300
-# Messages quote no more, and one well-known property holds a whole certificate.
+# A property can hold a whole certificate, and messages quote only the start of a value.
 _KEPT_TEXT = 100
 
 

@@ -117,7 +117,7 @@ class Scheduler:
 
     @lazy
     def failures(self) -> list[CycleFailure]:
-        """The errors that any cycle meets which looks for a cluster."""
+        """The errors that end every cycle which has to look for a cluster."""
         if self.policy.type != PICK_N:
             return self.affinity[1] if self.policy.type == PICK_ALL else []
         self._budget.spend(self.parsed.preferred_parts * (_SETUP_STEPS + _FILTER_STEPS * len(self.fleet)))

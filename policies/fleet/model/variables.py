@@ -49,7 +49,7 @@ class PatchValue:
         return list(dict.fromkeys(key for key, _ in uses))
 
     def missing_label(self, member: Member) -> str | None:
-        """The first label that the value needs and the cluster lacks. The hub sees to the one with the name."""
+        """The first label that the value needs and the cluster lacks. The hub always sets `NAME_LABEL`."""
         missing = (key for key in self.label_keys(member.name) if key not in member.labels and key != NAME_LABEL)
         return next(missing, None)
 

@@ -13,7 +13,7 @@ OVERRIDE_RULES = Rules[OverrideReview]()
 MEMBER_RULES = Rules[MemberReview]()
 STRATEGY_RULES = Rules[Review[StagedStrategy]]()
 
-# The most that the schema allows in any of these is 20 rules of 30 terms and patches.
+# The largest list that the schema allows is an override's: 20 rules, each with 10 terms and 20 patches.
 _MOST_ENTRIES = 1000
 
 

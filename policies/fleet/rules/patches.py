@@ -205,7 +205,7 @@ def _rules_up_to_own(review: OverrideReview, identity: ObjectId, version: str) -
 
 
 def _rules_for_any_fleet(rules: Sequence[ParsedRule]) -> Iterator[ParsedRule]:
-    """Without clusters, it is only known what the rules up to the first selective one start from."""
+    """The rules whose input is the same on any fleet: those up to the first that deletes or selects only some."""
     for rule in rules:
         if rule.written.cluster_selector:
             yield rule

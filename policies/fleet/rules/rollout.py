@@ -35,7 +35,7 @@ def strategy_is_consistent(review: PlacementReview) -> Problems:
     if rolling and strategy.type == EXTERNAL:
         message = "an External strategy takes no rollingUpdate; remove it"
         yield Problem(_ROLLING_UPDATE, message, EXTERNAL, warn_only=review.is_namespaced)
-    # A ResourcePlacement is stored with it, and under External nothing reads it.
+    # An External ResourcePlacement is stored with its rollingUpdate, which nothing reads.
     if rolling and not (strategy.type == EXTERNAL and review.is_namespaced):
         yield from _allowance_faults("maxUnavailable", rolling.max_unavailable)
         yield from _allowance_faults("maxSurge", rolling.max_surge)
