@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from policies.engine.text import quoted
 from policies.kube.names import is_dns_label
@@ -35,6 +35,10 @@ class Options(Struct, frozen=True, kw_only=True):
     charts: dict[str, Path] = {}
     stdin_filename: str | None = None
     verbose: bool = False
+
+    def with_cluster_as_default(self) -> "Options":
+        """For a command that needs stored objects, and so reads the cluster unless it is given `--state`."""
+        return structs.replace(self, cluster=self.cluster or not self.state)
 
     def refuse_contradictions(self) -> None:
         if self.delete and self.base:

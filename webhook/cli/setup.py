@@ -21,7 +21,7 @@ from webhook.cli.inputs.loading import load_engine
 from webhook.cli.inputs.reading import Source
 from webhook.cli.inputs.repository.contents import Contents
 from webhook.cli.inputs.repository.reader import ReadingOptions, read_repository
-from webhook.cli.inputs.repository.relevance import Relevance
+from webhook.cli.inputs.repository.relevance import Relevance, kinds_with_policies
 from webhook.cli.inputs.repository.screening import Screen
 from webhook.cli.inputs.state import KnownState
 from webhook.cli.inputs.walking import shared_steps
@@ -206,7 +206,7 @@ class Setup:
 
     def _wanted(self, sources: Iterable[Source], planning: bool) -> set["Wanted"]:
         """The objects whose stored versions a verdict or a plan may need."""
-        kinds = {kind for policy in self.engine.policies for kind in policy.kinds}
+        kinds = kinds_with_policies(self.engine)
         any_kind = any(not policy.kinds for policy in self.engine.policies)
         wanted = set()
         for source in sources:

@@ -1,7 +1,6 @@
 """`usher audit`."""
 
 import click
-import msgspec
 
 from policies.engine.batch import judge_stored
 from policies.engine.findings import Severity
@@ -23,7 +22,7 @@ def command(options: Options, rules: tuple[str, ...], fail_on: Severity, output:
 
     Each is judged as if it were new, so a fault that an update would be forgiven is reported as a denial.
     """
-    setup = Setup(msgspec.structs.replace(options, cluster=options.cluster or not options.state))
+    setup = Setup(options.with_cluster_as_default())
     engine = setup.engine
     stored = setup.stored(whole=engine.judged_kinds, wanted=wanted_parameters(engine, [""]))
     manifests = list(stored.manifests)

@@ -13,7 +13,7 @@ from policies.engine.explaining import Explainer
 from policies.engine.text import quoted
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.naming import ObjectName
-from webhook.cli.inputs.reading import SUFFIXES
+from webhook.cli.inputs.walking import SUFFIXES
 from webhook.cli.options import JUDGING, Options, paths_argument, shared_options
 from webhook.cli.output.explanations import Explained, as_json, as_text
 from webhook.cli.output.report import Report, Result

@@ -16,8 +16,8 @@ from webhook import logs
 from webhook.cli.commands.certs import name_or_ip
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.loading import PATH, config_option, load_engine, policy_option
-from webhook.cli.inputs.reading import files_in
 from webhook.cli.inputs.state import read_state
+from webhook.cli.inputs.walking import files_in
 from webhook.cluster.api import IN_CLUSTER
 from webhook.cluster.errors import ClusterError
 from webhook.server.lifecycle import ListenError, Replica

@@ -1,7 +1,6 @@
 """`usher snapshot`."""
 
 import click
-import msgspec
 
 from policies.engine.text import counted
 from policies.engine.views import Document
@@ -22,7 +21,7 @@ def command(options: Options) -> None:
 
     It keeps only the objects and fields that usher reads, and no Secret. With --state it prunes a dump instead.
     """
-    setup = Setup(msgspec.structs.replace(options, cluster=options.cluster or not options.state))
+    setup = Setup(options.with_cluster_as_default())
     engine = setup.engine
     tabled = engine.new_state().tables
     # A later change may bring the first HyperNode, so Nodes are read even where nothing needs them yet.

@@ -9,12 +9,7 @@ from webhook.cli.errors import CommandError, note
 from webhook.cli.inputs import loading
 from webhook.cli.inputs.cases import failure_of, read_cases
 from webhook.cli.inputs.extensions import load_crds
-from webhook.cli.options import (
-    ENGINE,
-    Options,
-    paths_argument,
-    shared_options,
-)
+from webhook.cli.options import ENGINE, Options, paths_argument, shared_options
 from webhook.cli.output.terminal import show, tracked
 
 

@@ -1,7 +1,6 @@
 """`usher topology`."""
 
 import click
-import msgspec
 
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.overview import GPU_RESOURCES, overview_of
@@ -30,7 +29,7 @@ def command(options: Options, gpu_resources: tuple[str, ...], output: str) -> No
 
     It reads --state, or else the cluster.
     """
-    setup = Setup(msgspec.structs.replace(options, cluster=options.cluster or not options.state))
+    setup = Setup(options.with_cluster_as_default())
     state = setup.stored().state(setup.engine)
     if setup.errors:
         raise CommandError("\n".join(setup.errors))

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from policies.engine import Engine, Kind, ObjectId
 from policies.engine.manifest import Manifest
-from webhook.cli.inputs.repository.relevance import is_custom_resource
+from webhook.cli.inputs.repository.relevance import is_custom_resource, kinds_with_policies
 from webhook.cli.inputs.walking import shared_steps
 
 # The steps from the root of the inputs, or of the base, to a file or folder.
@@ -28,7 +28,7 @@ class Alternatives:
 
     def __init__(self, engine: Engine, inputs: Mapping[Manifest, Location], base: Mapping[Manifest, Location]) -> None:
         # Any two applications may each have a Deployment `web`, which says nothing about their clusters.
-        telling = {kind for policy in engine.policies for kind in policy.kinds if is_custom_resource(kind)}
+        telling = set(filter(is_custom_resource, kinds_with_policies(engine)))
         # The two sides are searched apart, because an object that only moves is not defined twice.
         self.folders = _defining_the_same(inputs, telling) | _defining_the_same(base, telling)
         self._names = {folder[-1] for folder in self.folders}

@@ -14,7 +14,8 @@ from policies.engine.manifest import Manifest
 from policies.engine.text import did_you_mean, quoted
 from policies.engine.views import Document
 from webhook.cli.errors import CommandError
-from webhook.cli.inputs.reading import Source, files_in, read_documents
+from webhook.cli.inputs.reading import Source, read_documents
+from webhook.cli.inputs.walking import files_in
 
 if TYPE_CHECKING:
     from policies.custom.crds import Crds

@@ -9,7 +9,7 @@ from policies.engine.manifest import Manifest
 from policies.engine.text import counted, listed, nearest, quoted
 from webhook.cli.errors import note
 from webhook.cli.inputs.reading import Source
-from webhook.cli.inputs.repository.relevance import is_custom_resource
+from webhook.cli.inputs.repository.relevance import is_custom_resource, kinds_with_policies
 
 # Notes of one type beyond this many are only counted.
 _MOST_NOTES = 5
@@ -17,7 +17,7 @@ _MOST_NOTES = 5
 
 def note_unjudged(manifests: Collection[Manifest], engine: Engine) -> None:
     _note_unknown_versions(manifests)
-    _note_misspelled_kinds(manifests, {kind for policy in engine.policies for kind in policy.kinds})
+    _note_misspelled_kinds(manifests, kinds_with_policies(engine))
 
 
 def note_repeats(manifests: Iterable[Manifest], sources: Mapping[Manifest, Source]) -> None:

@@ -13,10 +13,8 @@ from policies.engine.views import Document
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.outline import Outline, outline_of
 from webhook.cli.inputs.parsing import Parsed, ParseError, parse
-from webhook.cli.inputs.walking import SUFFIXES, files_in
+from webhook.cli.inputs.walking import files_in
 from webhook.cli.output.terminal import tracked
-
-__all__ = ["STDIN", "SUFFIXES", "Source", "files_in", "read_documents", "read_paths"]
 
 STDIN = "<stdin>"
 # `kubectl get nodes -o json` writes about 100 MiB for 5,000 Nodes.

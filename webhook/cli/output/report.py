@@ -81,7 +81,7 @@ class Result(NamedTuple):
 
     @property
     def errors(self) -> list[str]:
-        return [_described(crash) for crash in self.decision.crashes]
+        return [describe_crash(crash) for crash in self.decision.crashes]
 
     @property
     def undecided(self) -> bool:
@@ -156,7 +156,7 @@ class Report:
         gaps.note_unchecked(decisions, self.verbose)
         needed = set(needed_kinds).union(*(decision.needed_kinds for decision in decisions))
         gaps.note_missing_kinds(needed, self._setup.state, self.verbose)
-        other_crashes = [_described(crash) for crash in crashes]
+        other_crashes = [describe_crash(crash) for crash in crashes]
         own_crashes = [f"{result.title}: {error}" for result in self.results for error in result.errors]
         _show_crashes([*own_crashes, *other_crashes])
         if self.input_errors:
@@ -203,7 +203,7 @@ def _only_of(rule_ids: Collection[str], decision: Decision) -> Decision:
     )
 
 
-def _described(crash: Crash) -> str:
+def describe_crash(crash: Crash) -> str:
     return printable(f"{crash.where} failed with {crash.error!r}")
 
 

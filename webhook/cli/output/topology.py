@@ -1,6 +1,5 @@
 """The forest of HyperNodes as text and as JSON."""
 
-import json
 from collections.abc import Iterator, Sequence
 
 import click
@@ -8,6 +7,7 @@ import click
 from policies.engine.text import counted, listed, printable
 from policies.engine.views import Document
 from policies.volcano.hypernode.overview import HyperNodeSummary, Overview, Totals
+from webhook.cli.output.formats.json import dumps
 
 _COLUMNS = ("HYPERNODE", "TIER", "NODES", "CORDONED", "USABLE GPUS", "ALL GPUS")
 _FIRST_NUMBER_COLUMN = 2
@@ -109,7 +109,7 @@ def as_json(overview: Overview) -> str:
         "detached": [hypernode.name for hypernode in overview.hypernodes if hypernode.is_detached],
         "unplacedNodes": unplaced,
     }
-    return json.dumps(document, indent=2)
+    return dumps(document)
 
 
 def _hypernode_as_json(hypernode: HyperNodeSummary) -> Document:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from policies.engine.views import Document
+from webhook.cli.inputs.repository.releases import ARGO_APPLICATION, group_and_kind
 
 # The deployer's field for each field of a kustomization. These follow kustomize-controller's
 # api/v1/kustomization_types.go, and `ApplicationSourceKustomize` in Argo CD's pkg/apis/application/v1alpha1/types.go.
@@ -19,11 +20,11 @@ class DeployedFolder(NamedTuple):
 
 
 def deployed_folders(manifest: Document) -> list[DeployedFolder]:
-    type_ = manifest["apiVersion"].partition("/")[0], manifest["kind"]
+    type_ = group_and_kind(manifest)
     spec = _mapping(manifest.get("spec"))
     if type_ == ("kustomize.toolkit.fluxcd.io", "Kustomization"):
         return [DeployedFolder(str(spec.get("path") or "."), _overlay(spec, _FLUX_FIELDS))]
-    if type_ != ("argoproj.io", "Application"):
+    if type_ != ARGO_APPLICATION:
         return []
     several = spec.get("sources")
     sources = map(_mapping, several if several and isinstance(several, list) else [spec.get("source")])

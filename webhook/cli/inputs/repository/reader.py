@@ -196,16 +196,12 @@ class _Reader:
 
     def _record_unbuilt(self) -> None:
         files = [*(root.file for root in self._roots), *(chart / CHART_FILE for chart in self._charts)]
-        titles = [
-            f"{releases.title_of_release(source)} ({source.file})"
-            for source, file in self._contents.manifests.items()
-            if releases.uses_chart(source.document, file)
+        manifests = self._contents.manifests
+        with_charts = [source for source, file in manifests.items() if releases.uses_chart(source.document, file)]
+        with_overlays = [
+            source for source in manifests if any(folder.overlay for folder in deployed_folders(source.document))
         ]
-        titles += (
-            f"{releases.title_of_release(source)} ({source.file})"
-            for source in self._contents.manifests
-            if any(folder.overlay for folder in deployed_folders(source.document))
-        )
+        titles = map(releases.title_with_origin, [*with_charts, *with_overlays])
         self._contents.not_rendered |= dict.fromkeys([*map(reading.name_of, files), *titles], _USE_RENDER)
 
     def _record_patched(self) -> None:

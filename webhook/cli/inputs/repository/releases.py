@@ -1,7 +1,6 @@
 """What a Flux HelmRelease or an Argo CD Application asks Helm for."""
 
 import base64
-import binascii
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -17,7 +16,7 @@ from webhook.cli.inputs.walking import exists, folders_above
 
 CHART_FILE = "Chart.yaml"
 _FLUX = ("helm.toolkit.fluxcd.io", "HelmRelease")
-_ARGO = ("argoproj.io", "Application")
+ARGO_APPLICATION = ("argoproj.io", "Application")
 _ARGO_SET = ("argoproj.io", "ApplicationSet")
 
 
@@ -43,11 +42,11 @@ class NotRenderableError(Exception):
 
 
 def is_release(manifest: Document) -> bool:
-    return _type_of(manifest) in (_FLUX, _ARGO, _ARGO_SET)
+    return group_and_kind(manifest) in (_FLUX, ARGO_APPLICATION, _ARGO_SET)
 
 
 def uses_chart(manifest: Document, file: Path) -> bool:
-    if _type_of(manifest) != _ARGO:
+    if group_and_kind(manifest) != ARGO_APPLICATION:
         return is_release(manifest)
     return any(_is_chart(source, file) for source in Walk().convert(manifest, _Application).sources)
 
@@ -58,12 +57,16 @@ def find_from_root(file: Path, path: str, holding: str = "") -> Path | None:
     return next((each for each in candidates if exists(each / holding)), None)
 
 
-def _type_of(manifest: Document) -> tuple[str, str]:
+def group_and_kind(manifest: Document) -> tuple[str, str]:
     return manifest["apiVersion"].partition("/")[0], manifest["kind"]
 
 
 def title_of_release(source: Source) -> str:
     return f"{source.document['kind']} {Walk().convert(source.document, Object).metadata.name}"
+
+
+def title_with_origin(source: Source) -> str:
+    return f"{title_of_release(source)} ({source.built_by or source.file})"
 
 
 class Surroundings(Struct):
@@ -89,14 +92,14 @@ class Surroundings(Struct):
 
 def releases_of(source: Source, surroundings: Surroundings) -> Iterator[HelmRun | NotRenderableError]:
     """An Application may have several sources, of which some can be built and others cannot."""
-    kind = _type_of(source.document)
+    kind = group_and_kind(source.document)
     if kind == _FLUX:
         release = Walk().convert(source.document, _HelmRelease)
         try:
             yield _flux_release(release, source.namespace, surroundings)
         except NotRenderableError as error:
             yield error
-    elif kind == _ARGO:
+    elif kind == ARGO_APPLICATION:
         application = Walk().convert(source.document, _Application)
         for each in application.sources:
             try:
@@ -214,7 +217,7 @@ def _entry(holder: _DataObject, key: str) -> str | None:
         return (holder.data | holder.string_data).get(key)
     try:
         return base64.b64decode(holder.data[key]).decode(errors="replace")
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise NotRenderableError(f"the Secret {quoted(holder.metadata.name)} is not valid base64") from None
 
 

@@ -14,11 +14,16 @@ def is_custom_resource(kind: Kind) -> bool:
     return "." in kind.group
 
 
+def kinds_with_policies(engine: Engine) -> set[Kind]:
+    """Unlike `Engine.judged_kinds`, it includes the kinds whose stored objects are not audited."""
+    return {kind for policy in engine.policies for kind in policy.kinds}
+
+
 class Relevance:
     """A kind's name is not enough. Other projects have a Job and a Cluster too, and few Deployments are ours."""
 
     def __init__(self, engine: Engine, *, of_state: bool = False) -> None:
-        judged = {kind for policy in engine.policies for kind in policy.kinds}
+        judged = kinds_with_policies(engine)
         # A built-in kind is ours only beside the name of one of our projects.
         self._built_in = {kind.name for kind in judged if not is_custom_resource(kind)}
         self._projects = [

@@ -35,6 +35,7 @@ from webhook.cli.inputs.repository.releases import (
     is_release,
     releases_of,
     title_of_release,
+    title_with_origin,
     uses_chart,
 )
 from webhook.cli.inputs.walking import KUSTOMIZATION_NAMES, is_file, shared_steps
@@ -137,7 +138,7 @@ class Renderer:
             resources = [folder] if kustomization else sorted(_as_resource(file, kustomizations) for file in files)
             run = partial(build_overlay, folder, resources, overlay, with_helm=kustomizations.use_helm(resources))
             if resources:
-                builds.append(_Build(_title_of(source), manifests[source], source, run))
+                builds.append(_Build(title_with_origin(source), manifests[source], source, run))
         replaced = patched - unpatched
         self._contents.manifests = {source: file for source, file in manifests.items() if file not in replaced}
         self._build(builds)
@@ -167,7 +168,7 @@ class Renderer:
 
     def _of_release(self, source: Source, holders: Sequence[Source]) -> Iterator[_Build]:
         file = self._contents.manifests[source]
-        title = _title_of(source)
+        title = title_with_origin(source)
         surroundings = Surroundings(file, self._given_charts, _Nearest(holders, file, self._contents.manifests))
         releases = list(releases_of(source, surroundings))
         self._used_charts.update(map(os.path.realpath, surroundings.used_charts))
@@ -227,10 +228,6 @@ class _Nearest(Iterable[Document]):
 
     def _nearness(self, source: Source) -> int:
         return shared_steps([self._files[source].parts, self._file.parts])
-
-
-def _title_of(deployer: Source) -> str:
-    return f"{title_of_release(deployer)} ({deployer.built_by or deployer.file})"
 
 
 def _as_resource(file: Path, kustomizations: Kustomizations) -> Path:

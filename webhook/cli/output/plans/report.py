@@ -9,7 +9,7 @@ from policies.engine.phrasing import describe_effect
 from policies.engine.planning import Plan
 from policies.engine.predictions import Effect
 from policies.engine.text import counted, listed, printable
-from webhook.cli.output.report import Report
+from webhook.cli.output.report import Report, describe_crash
 
 # What each sign before an effect stands for.
 GREAT_LOSS, REMOVED, NEW, CHANGED, LATER = "!", "-", "+", "~", " "
@@ -44,8 +44,7 @@ class PlanReport:
     @property
     def errors(self) -> list[str]:
         """Inputs that could not be read, and bugs. Each leaves the plan incomplete."""
-        bugs = (printable(f"{crash.where} failed with {crash.error!r}") for crash in self.plan.crashes)
-        return [*self.report.input_errors, *bugs]
+        return [*self.report.input_errors, *map(describe_crash, self.plan.crashes)]
 
     def is_denied(self, effect: Effect) -> bool:
         """Whether admission would refuse a write that causes it."""
