@@ -220,7 +220,7 @@ class _Reader:
                 continue
             for folder, _ in folders:
                 found = releases.find_from_root(file, folder)
-                if not (found and any(found.resolve().is_relative_to(each) for each in given)):
+                if not (found and any(map(found.resolve().is_relative_to, given))):
                     title = f"{releases.title_of_release(source)} ({folder})"
                     self._contents.not_rendered[title] = "add those folders to the paths"
 

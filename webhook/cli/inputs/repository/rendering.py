@@ -127,10 +127,12 @@ class Renderer:
         patched: set[Path] = set()
         unpatched: set[Path] = set()
         for source, folder, overlay in self._deployed_within(given):
-            files = [file for file, real in real_files.items() if real.is_relative_to(folder.resolve())]
+            real_folder = folder.resolve()
+            files = [file for file, real in real_files.items() if real.is_relative_to(real_folder)]
             kustomization = kustomizations.of(folder)
             if kustomization:
-                files = [file for file in files if real_files[file] == kustomization.file.resolve()]
+                real_kustomization = kustomization.file.resolve()
+                files = [file for file in files if real_files[file] == real_kustomization]
             (patched if overlay else unpatched).update(files)
             if not overlay:
                 continue
@@ -145,10 +147,13 @@ class Renderer:
 
     def _deployed_within(self, given: Sequence[Path]) -> Iterator[tuple[Source, Path, Document]]:
         """Each deployer, with a folder among the given ones that it applies, and its overlay."""
+        real_given = [Path(os.path.realpath(path)) for path in given]
         for source, file in self._contents.manifests.items():
-            for path, overlay in () if uses_chart(source.document, file) else deployed_folders(source.document):
+            if uses_chart(source.document, file):
+                continue
+            for path, overlay in deployed_folders(source.document):
                 folder = find_from_root(file, path)
-                if not folder or not any(folder.resolve().is_relative_to(each.resolve()) for each in given):
+                if not folder or not any(map(folder.resolve().is_relative_to, real_given)):
                     continue
                 # Flux's own Kustomization applies the folder that it lies in, and patches only Flux.
                 if not file.resolve().is_relative_to(folder.resolve()):

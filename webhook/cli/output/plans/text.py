@@ -43,12 +43,12 @@ def _dependents(planned: PlanReport) -> Iterator[str]:
     if groups:
         yield "Findings on unchanged objects:"
     for group in shown:
-        severity = group.example.severity
+        severity, objects = group.example.severity, group.objects
         label = style(f"new {severity}", fg=COLOURS[severity]) if group.is_new else style("resolved", fg="green")
-        yield f"{label} {planned.names(group.objects, 3)} {style(f'[{printable(group.example.rule)}]', dim=True)}"
+        yield f"{label} {planned.names(objects, 3)} {style(f'[{printable(group.example.rule)}]', dim=True)}"
         explained = group.findings if planned.verbose else group.findings[:1] if group.is_new else ()
         for identity, finding in explained:
-            subject = printable(str(identity)) if len(group.objects) > 1 else ""
+            subject = printable(str(identity)) if len(objects) > 1 else ""
             yield f"    {': '.join(filter(None, (subject, finding.field, finding.message)))}"
     if len(groups) > len(shown):
         yield f"  and those of {counted(len(groups) - len(shown), 'more rule')}; --verbose lists all"
