@@ -151,12 +151,13 @@ class Events:
         }
 
     def _terms(self, placement: Placement) -> list[tuple[Affinity, ...]]:
+        # `Placement.terms` would build a new term on each call, and `_matched` caches by identity.
         if placement.cluster_affinities:
             return [term.tiers for term in placement.cluster_affinities]
         return [(placement.cluster_affinity or _ANY_CLUSTER,)]
 
     def current_term(self, placement: Placement, recorded: str) -> Affinity:
-        """Without its overflow groups."""
+        """The term at which the scheduler starts, without its overflow groups."""
         return self._terms(placement)[placement.term_index(recorded)][0]
 
     def _matched(self, affinity: Affinity) -> tuple[set[str], set[str]]:

@@ -127,7 +127,7 @@ class PolicyForecast:
         return next(self.gaps, None) is None
 
     def of(self, template: Template, policy: Claimant) -> ObjectForecast:
-        """Once that policy has refreshed the object's binding."""
+        """The forecast for an object once that policy has refreshed its binding."""
         binding = refreshed(self.plane.binding(template.id), template, policy.key, policy.spec)
         self.plane.budget.spend(600 + 4 * len(binding.held))
         return ObjectForecast(self.plane.scheduler(policy.spec.placement), template, binding)
@@ -146,7 +146,7 @@ class PolicyForecast:
                 self.unmatched[index] = unseen(identity, selector.api_version)
             for template in templates:
                 self.plane.stop_at(_SHARE_OF_BUDGET)
-                self._sort(index, template)
+                self._take_or_withhold(index, template)
         # An object whose labels are not known is taken to match as long as the policy has a label selector for it.
         for binding in plane.bindings.claimed_by(policy.key):
             plane.stop_at(_SHARE_OF_BUDGET)
@@ -156,7 +156,7 @@ class PolicyForecast:
                 if known and known.labels is None:
                     self.taken[known.id] = known
 
-    def _sort(self, index: int, template: Template) -> None:
+    def _take_or_withhold(self, index: int, template: Template) -> None:
         """Decide whether the policy gets an object that it matches."""
         if template.id in self.taken or template.id in self.withheld:
             return

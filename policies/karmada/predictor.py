@@ -100,7 +100,7 @@ class BindingPredictor(Predictor):
 
     def _predict(self, moves: dict[ObjectId, _Move], later: list[Effect]) -> None:
         change, events = self.change, self._events
-        # Each is read only while the state is in that version.
+        # A plane remembers its answers, so one is read with the change undone and the other with it applied.
         earlier, plane = self._plane(), self._plane()
         simulation = Simulation(plane, events)
         subjects = self._subjects(plane)
@@ -213,7 +213,7 @@ def _move(simulation: Simulation, subject: ObjectId, standings: dict[bool, Stand
     """Without a UID, the change is run for both ways in which the last tie can fall."""
     runs = {tie: simulation.run(subject, before, tie) for tie, before in standings.items()}
     outcomes = {tie: (_held(run.before.binding), _held(run.after)) for tie, run in runs.items()}
-    # If only one of the two moves anything, that is the one to tell of.
+    # If only one of the two moves anything, that one is reported.
     descending = max(outcomes, key=lambda tie: outcomes[tie][0] != outcomes[tie][1])
     transition = runs[descending]
     causes = [*transition.detection.causes, *transition.other_causes]

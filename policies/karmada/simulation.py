@@ -62,7 +62,7 @@ _REBALANCING = Forced(afresh=True)
 class Deferred(NamedTuple):
     """Where a later event would take a binding."""
 
-    # As the subject of a sentence.
+    # It is worded as the subject of a sentence, such as "its next edit".
     event: str
     binding: Binding
     # If this is set, the effect is news only where the same event did something else before the change.
@@ -147,7 +147,7 @@ class Simulation:
         return sorted(reach or (written if self._is_woken(binding) else ()))
 
     def deferred(self, transition: Transition, template: Template | None, descending: bool) -> Iterator[Deferred]:
-        """What later events would do, the one that is most likely to come first."""
+        """What later events would do, starting with the event that is likely to come first."""
         plane, binding, holder = self._plane, transition.after, transition.detection.lazy_holder
         if holder and template and holder.spec.scheduler == DEFAULT_SCHEDULER:
             activated = refreshed(binding, template, holder.key, holder.spec)

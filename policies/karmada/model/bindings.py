@@ -17,7 +17,8 @@ from policies.karmada.views.policy import DEFAULT_SCHEDULER, PolicySpec
 # Replicas by cluster. An object that is not a workload has 0 on each of its clusters.
 Assignment = dict[str, int]
 
-# The reasons of a false `Scheduled` condition. The scheduler retries within 10 seconds, after 5 minutes, and never.
+# The reasons of a false `Scheduled` condition. The scheduler retries the first within 10 seconds, the second after
+# 5 minutes, and the third never.
 SCHEDULER_ERROR = "SchedulerError"
 UNSCHEDULABLE = "Unschedulable"
 NO_CLUSTER_FIT = "NoClusterFit"

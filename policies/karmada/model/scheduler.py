@@ -195,7 +195,7 @@ class Scheduler:
 
     @lazy
     def _checks_room(self) -> bool:
-        """The division does so under two strategies. Spread by cluster alone does so for static weights too."""
+        """Whether too little room fails a scheduling. Under static weights, only spread by cluster alone checks."""
         placement = self.placement
         if placement.strategy != "Static" or placement.ignores_spread:
             return placement.strategy in BY_CAPACITY

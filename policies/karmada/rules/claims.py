@@ -48,7 +48,8 @@ def _is_a_surprise(review: PropagationReview, withheld: Withheld) -> bool:
     rival, request = withheld.rival, review.request
     if rival is None:
         return False
-    # Offline, the same change may be editing the holder, which releases the object. In the cluster that is long over.
+    # Offline, a holder that no longer matches may be edited in this same change, which releases the object.
+    # In a live cluster that release would already have happened, so the claim stays.
     is_settled = request.origin == "admission" or request.published
     may_match = withheld.template.labels is None and rival.policy.selectors.by_labels(withheld.template)
     if not (rival.match or may_match or is_settled):

@@ -90,7 +90,7 @@ def ignored_constraints(review: PropagationReview) -> Problems:
 
 
 def _could_divide_by_room(review: PropagationReview) -> bool:
-    """That enforces the constraints and reads the resource models, either of which can make scheduling fail."""
+    """Dividing by room enforces the constraints and reads the resource models, and either can fail a scheduling."""
     if not (review.state.is_complete(*FLEET) and review.placed and review.forecast.is_complete):
         return False
     return all(each.binding.demand and review.schedules_by_room(each) for each in review.placed)

@@ -24,7 +24,7 @@ def has_fleet(review: SelectingReview[Any]) -> bool:
 SHARED_RULES = Rules[SelectingReview[Any]](when=has_fleet)
 RULES = Rules[PropagationReview](when=has_fleet)
 
-# More kinds without a cluster have most likely the same cause.
+# Only this many kinds are reported as having no cluster, since the rest most likely have the same cause.
 _MOST_KINDS = 3
 # Steps to compare a misspelt name with one cluster's.
 _SPELLING_COST = 600

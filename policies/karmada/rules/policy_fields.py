@@ -90,7 +90,7 @@ def immutable_fields(review: PropagationReview) -> Problems:
         message = f"cannot change, as Karmada finds the policy's objects by it; keep {quoted(before)}"
         yield Problem(f"metadata.labels[{label}]", message, (label, after))
     elif after and not before:
-        # Karmada cannot use a policy without an id, so this is a repair. Or the stored copy is only a manifest.
+        # This only warns: either it repairs a policy that Karmada cannot use, or the old copy is only a manifest.
         message = "Karmada sets this on creation, and refuses a later one; remove it, or recreate the policy"
         yield Problem(f"metadata.labels[{label}]", message, warn_only=True)
 
