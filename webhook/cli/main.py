@@ -17,7 +17,7 @@ COMMANDS = {
     "plan": "Show what a change will do.",
     "explain": "Show what an object will do, and why.",
     "audit": "Judge the objects that are already stored.",
-    "topology": "Check a network topology against the Nodes, or write one.",
+    "topology": "Show the tree of HyperNodes, and what lies outside it.",
     "snapshot": "Print the cluster's state, for use with --state.",
     "rules": "List the rules and mutations, or show one.",
     "test": "Run case files against the policies.",
