@@ -1,6 +1,6 @@
 """Judges a repository whose folders describe different clusters.
 
-Which folders those are is a guess. So it must not cause a denial, and a denial that it prevents is "not checked".
+Which folders those are is a guess. The guess must not cause a denial, and one that it prevents is "not checked".
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +11,7 @@ from policies.engine.batch import Judged
 from policies.engine.manifest import Manifest
 from webhook.cli.inputs.alternatives import Membership, reaches
 
-# Judges the given manifests of the inputs and the base together. Of two for one object, the others see the later.
+# Judges the given manifests of the inputs and the base together. Of two copies of an object, the later one counts.
 Judge = Callable[[Sequence[Manifest]], list[Judged]]
 
 _VERDICTS = ("allow", "warn", "deny")
@@ -42,7 +42,7 @@ def _severity(result: Judged) -> int:
 
 
 def _confirmed(apart: Sequence[Judged], together: Sequence[Judged]) -> list[Judged]:
-    """A denial may rest on a stored object that another folder changes, and then stands only if they are apart."""
+    """Drop each denial that goes away when all folders are applied: it rests on a stored object that one changes."""
     admitted = {result.manifest: result for result in together if not result.decision.denied}
     return [admitted.get(result.manifest, result) if result.decision.denied else result for result in apart]
 

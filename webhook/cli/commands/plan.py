@@ -59,6 +59,7 @@ def command(
         whole=[kind for edit in edits for kind in edit.target.kinds_among(kinds)],
         editor=(lambda objects: apply_edits(edits, objects, kinds, setup.namespace)) if edits else None,
     )
+    # The forecast keeps its outcomes, so the slow part runs here, where a spinner shows it.
     with spinning("Predicting"):
         batch.forecast.outcomes()
     report = Report(setup, setup.judge(batch), fail_on)

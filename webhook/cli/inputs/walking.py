@@ -69,6 +69,7 @@ class _Walk:
         if str(path) == "-":
             yield path, True
         elif path.is_dir():
+            # A folder that cannot be listed is yielded itself, and then counts as named.
             yield from ((file, file is path) for file in self._below(path, os.path.realpath(path)))
         elif not self._exclusions.exclude_named(path) and self._is_new(os.path.realpath(path)):
             yield path, True
@@ -85,15 +86,15 @@ class _Walk:
             return
         for entry in entries:
             is_link = entry.is_symlink()
-            # The entry would raise for a link that leads in a circle.
-            leads_on = is_folder(entry) if is_link else entry.is_dir()
-            if entry.name.startswith(".") or not (leads_on or _may_be_manifest(entry.name)):
+            # `entry.is_dir()` would raise for a link that leads in a circle.
+            is_subfolder = is_folder(entry) if is_link else entry.is_dir()
+            if entry.name.startswith(".") or not (is_subfolder or _may_be_manifest(entry.name)):
                 continue
             path = folder / entry.name
             if self._exclusions.exclude(path):
                 continue
             real = os.path.realpath(path) if is_link else f"{real_folder}{os.sep}{entry.name}"
-            if leads_on:
+            if is_subfolder:
                 yield from self._below(path, real)
             # A dangling link is kept, so that it is reported. A socket or a pipe is not.
             elif (is_file(path) or not exists(path) if is_link else entry.is_file()) and self._is_new(real):

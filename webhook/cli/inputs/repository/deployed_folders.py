@@ -36,7 +36,7 @@ def deployed_folders(manifest: Document) -> list[DeployedFolder]:
 
 
 def _overlay(options: Document, fields: dict[str, str]) -> Document:
-    """kustomize says what is wrong with a value."""
+    """The values are not validated here, because kustomize reports a wrong one."""
     return {field: options[option] for field, option in fields.items() if options.get(option)}
 
 

@@ -41,7 +41,7 @@ def build_kustomization(folder: Path, *, with_helm: bool) -> list[Built]:
     try:
         return build_overlay(folder, [folder], {}, with_helm=with_helm)
     except BuildError:
-        # The same error again, in words that do not mention the outer kustomization.
+        # Build the folder by itself, so that the error does not mention the outer kustomization.
         return [Built(document, None) for document in _kustomize(folder, with_helm=with_helm)]
 
 

@@ -101,7 +101,7 @@ class Renderer:
             if description.type != "library" and os.path.realpath(chart) not in self._used_charts
         ]
         self._build_releases(self._build([self._of_chart(release) for release in alone]))
-        # One of those may hold the Applications that build the others, whose defaults then are not deployed.
+        # Such a chart may hold Applications that build another of them. That one's build with defaults is dropped.
         superseded = {
             name_of(each.chart / CHART_FILE) for each in alone if os.path.realpath(each.chart) in self._used_charts
         }
@@ -241,7 +241,7 @@ def _as_resource(file: Path, kustomizations: Kustomizations) -> Path:
 
 
 def _described(chart: Path) -> _ChartFile:
-    """Helm says what is wrong with a broken Chart.yaml."""
+    """A broken Chart.yaml reads as empty, because Helm reports it during the build."""
     with suppress(UnreadableError):
         for source in read_documents(chart / CHART_FILE):
             return Walk().convert(source.document, _ChartFile)
