@@ -10,7 +10,7 @@ from policies.engine.engine import Engine
 from policies.engine.manifest import Manifest
 from policies.engine.overrides import OVERRIDE, OVERRIDE_UNTIL
 from policies.engine.state import State, Table
-from policies.engine.views import Document
+from policies.engine.views import Document, mapping_at
 
 _SHARED_MAPS = ("labels", "annotations")
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -53,7 +53,7 @@ def _filled(written: Document, created: Document, stored: Document, last_applied
         # Several writers share labels and annotations, so those are compared key by key even if the manifest has none.
         own = written.get(key, {} if key in _SHARED_MAPS else None)
         if isinstance(own, dict) and isinstance(value, dict):
-            if value != own and (inner := _filled(own, value, _mapping(stored, key), _mapping(last_applied, key))):
+            if value != own and (inner := _filled(own, value, mapping_at(stored, key), mapping_at(last_applied, key))):
                 filled[key] = inner
         elif key not in written and key not in last_applied and stored.get(key) == value:
             filled[key] = value
@@ -86,14 +86,14 @@ def _kept_metadata(stored: Manifest, earlier: Sequence[Document], removed_labels
     kept = {key: metadata.get(key) for key in ("finalizers", "ownerReferences")}
     # Labels decide what selectors match, so they stay only where it is on record that no manifest set them.
     for name in _SHARED_MAPS if any(earlier) else ("annotations",):
-        removed = {key for each in earlier for key in _mapping(each, "metadata", name)}
+        removed = {key for each in earlier for key in mapping_at(each, "metadata", name)}
         removed.update(removed_labels if name == "labels" else _NEVER_KEPT)
-        kept[name] = {key: value for key, value in _mapping(metadata, name).items() if key not in removed}
+        kept[name] = {key: value for key, value in mapping_at(metadata, name).items() if key not in removed}
     return {key: value for key, value in kept.items() if value}
 
 
 def _is_from_a_cluster(manifest: Manifest) -> bool:
-    return bool(_mapping(manifest.document, "metadata").get("uid"))
+    return bool(mapping_at(manifest.document, "metadata").get("uid"))
 
 
 def _was_applied(base: Manifest, stored: Manifest, engine: Engine) -> bool:
@@ -111,7 +111,7 @@ def _merged(written: Document, stored: Document, earlier: Sequence[Document] = (
     merged = dict(written)
     for key, value in stored.items():
         if isinstance(value, dict) and isinstance(written.get(key), dict):
-            merged[key] = _merged(written[key], value, [_mapping(each, key) for each in earlier])
+            merged[key] = _merged(written[key], value, [mapping_at(each, key) for each in earlier])
         elif key not in written and not any(key in each for each in earlier):
             merged[key] = value
     return merged
@@ -145,20 +145,20 @@ def reads_alike(stored: Manifest, applied: Manifest, engine: Engine) -> bool:
 def _comparable(manifest: Manifest) -> Document:
     """The document without what changes on every apply."""
     document = _without_server_metadata(manifest.document)
-    annotations = _mapping(document, "metadata", "annotations")
+    annotations = mapping_at(document, "metadata", "annotations")
     if _LAST_APPLIED in annotations:
         document["metadata"]["annotations"] = {key: value for key, value in annotations.items() if key != _LAST_APPLIED}
     return _bare(document)
 
 
 def _without_server_metadata(document: Document) -> Document:
-    metadata = _mapping(document, "metadata")
+    metadata = mapping_at(document, "metadata")
     return document | {"metadata": {key: value for key, value in metadata.items() if key not in _SERVER_METADATA}}
 
 
 def _bare(document: Document) -> Document:
     """kubectl records an empty `annotations` where the manifest had none."""
-    return document | {"metadata": {key: value for key, value in _mapping(document, "metadata").items() if value}}
+    return document | {"metadata": {key: value for key, value in mapping_at(document, "metadata").items() if value}}
 
 
 def _is_part_of(part: Any, stored: Any, stored_is_whole: bool) -> bool:
@@ -176,14 +176,8 @@ def _is_part_of(part: Any, stored: Any, stored_is_whole: bool) -> bool:
 
 def _last_applied(stored: Manifest) -> Document:
     """The manifest that `kubectl apply` last sent, or nothing."""
-    text = _mapping(stored.document, "metadata", "annotations").get(_LAST_APPLIED)
+    text = mapping_at(stored.document, "metadata", "annotations").get(_LAST_APPLIED)
     try:
-        return _mapping(msgspec.json.decode(text)) if isinstance(text, str) else {}
+        return mapping_at(msgspec.json.decode(text)) if isinstance(text, str) else {}
     except (msgspec.DecodeError, RecursionError):
         return {}
-
-
-def _mapping(value: Any, *path: str) -> Document:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import inspect as types
 
-from policies.engine.views import Json
+from policies.engine.views import Document, Json
 
 V = TypeVar("V")
 
@@ -56,6 +56,11 @@ def decode(text: Json, view: type[V], limit: int | None = None) -> tuple[V, list
     except msgspec.ValidationError:
         walk = Walk(limit)
         return walk.convert(document_of(text), view), walk.mistyped
+
+
+def view_of(document: Document, view: type[V]) -> V:
+    """Read a document as `view`. A value of the wrong type is taken as absent."""
+    return decode(msgspec.json.encode(document), view)[0]
 
 
 def exceeds(view: object, limit: int) -> bool:

@@ -26,3 +26,10 @@ class Object(View):
     """The base of the view of a whole object."""
 
     metadata: Metadata = field(default_factory=Metadata)
+
+
+def mapping_at(value: Any, *path: str) -> Document:
+    """The mapping at `path` in unchecked JSON. Where there is none it gives a new one, so filling it does no harm."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}

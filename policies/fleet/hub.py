@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import msgspec
-
 from policies.engine import Key, Object, ObjectId, Ref, State, Table, lazy
 from policies.engine.budget import Budget
 from policies.engine.change import Change
-from policies.engine.decoding import decode
+from policies.engine.decoding import view_of
 from policies.engine.state import Row
 from policies.engine.views import Document
 from policies.fleet.kinds import BINDING_KINDS, CLUSTER_OVERRIDE, NAMESPACE, OVERRIDE, PLACEMENT_KINDS
@@ -128,7 +126,7 @@ class Hub:
         """Only the command line has their patches."""
         objects = self.state.objects or {}
         return [
-            ParsedOverride(ref, _viewed(objects[ref.id].document, ResourceOverride).spec)
+            ParsedOverride(ref, view_of(objects[ref.id].document, ResourceOverride).spec)
             for ref in refs
             if ref.id in objects
         ]
@@ -213,12 +211,8 @@ def selection_obstacle(failure: SelectionFailure) -> Reason:
 
 
 def labels_of(document: Document) -> dict[str, str]:
-    return _viewed({"metadata": document.get("metadata")}, Object).metadata.labels
+    return view_of({"metadata": document.get("metadata")}, Object).metadata.labels
 
 
 def version_of(document: Document) -> str:
     return str(document.get("apiVersion", "")).rpartition("/")[2]
-
-
-def _viewed(document: Document, view: type[Row]) -> Row:
-    return decode(msgspec.json.encode(document), view)[0]

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from policies.engine import Key, ObjectId, lazy
 from policies.engine.change import Change, Write
+from policies.engine.decoding import view_of
 from policies.engine.views import Document
 from policies.karmada import kinds, tables
 from policies.karmada.model import filters, resources
@@ -15,7 +16,6 @@ from policies.karmada.model.dependencies import DEPENDENCY_KINDS
 from policies.karmada.model.members import Member
 from policies.karmada.model.overriders import metadata_map
 from policies.karmada.model.selectors import can_be_claimed
-from policies.karmada.model.templates import read
 from policies.karmada.views.binding import WorkloadRebalancer
 from policies.karmada.views.cluster import Cluster
 from policies.karmada.views.placement import Affinity, Placement
@@ -110,7 +110,7 @@ class Events:
         found = {}
         for write in self._change.writes:
             if write.id[:2] == REBALANCER:
-                old, new = (read(each or {}, WorkloadRebalancer).spec.workloads for each in (write.old, write.new))
+                old, new = (view_of(each or {}, WorkloadRebalancer).spec.workloads for each in (write.old, write.new))
                 found.update({workload.id: write.id for workload in new if workload not in old})
         return found
 
@@ -215,6 +215,6 @@ def _is_noticed(write: Write) -> bool:
     """A join counts, because the taint `not-ready` is put on and taken off (`scheduler/event_handler.go`)."""
     if write.old is None or write.new is None:
         return True
-    old, new = read(write.old, Cluster), read(write.new, Cluster)
+    old, new = view_of(write.old, Cluster), view_of(write.new, Cluster)
     starts_deletion = old.metadata.deletion_timestamp != new.metadata.deletion_timestamp
     return starts_deletion or old.metadata.labels != new.metadata.labels or old.spec != new.spec

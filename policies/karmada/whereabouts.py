@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from policies.engine import Block, ObjectId, Prediction, Target
+from policies.engine.decoding import view_of
 from policies.engine.predictions import CLUSTERS
 from policies.engine.text import printable, quoted
 from policies.karmada import explanation, reach, tables
@@ -13,7 +14,7 @@ from policies.karmada.forecast import UID_TIE, ObjectForecast
 from policies.karmada.kinds import JOB, policy_id
 from policies.karmada.model import overriding, resources
 from policies.karmada.model.bindings import Binding
-from policies.karmada.model.templates import Template, has_replicas, read
+from policies.karmada.model.templates import Template, has_replicas
 from policies.karmada.model.webster import webster
 from policies.karmada.simulation import Standing, standing, ties_of
 from policies.karmada.views.policy import DEFAULT_SCHEDULER
@@ -107,7 +108,7 @@ def _completions(plane: ControlPlane, template: Template, binding: Binding) -> I
     is_divided = binding.placement is not None and binding.placement.strategy != "Duplicated"
     if stored is None or template.id[:2] != (JOB.group, JOB.name) or not is_divided:
         return
-    completions = resources.as_replicas(read(stored.document, Workload).spec.completions or 0)
+    completions = resources.as_replicas(view_of(stored.document, Workload).spec.completions or 0)
     first, *rest = (webster(completions, binding.held, tie) for tie in ties_of(plane, template.id))
     if any(first.values()):
         shares = ", ".join(f"{name}={count}" for name, count in sorted(first.items()))

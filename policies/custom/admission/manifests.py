@@ -10,7 +10,7 @@ from typing import Any
 from policies.custom.admission.namespaces import NAME_LABEL
 from policies.custom.values import generate_name
 from policies.engine import Request
-from policies.engine.views import Document
+from policies.engine.views import Document, mapping_at
 from policies.kube import quantity
 from policies.kube.scopes import is_built_in
 
@@ -109,7 +109,7 @@ def absent_until_admission(words: Collection[str], document: Document, request: 
         fields += ["status"] if "spec" in document and "metadata" not in words else []
     for field in fields:
         *parents, key = field.split(".")
-        if all(step in words for step in (*parents, key)) and key not in _mapping(document, *parents):
+        if all(step in words for step in (*parents, key)) and key not in mapping_at(document, *parents):
             return field
     return None
 
@@ -171,9 +171,9 @@ def _canonical(amount: Any) -> Any:
 
 
 def _fill_defaults(document: Document, stored: Document) -> None:
-    kind, spec = str(document.get("kind")), _mapping(document, "spec")
+    kind, spec = str(document.get("kind")), mapping_at(document, "spec")
     # A manifest leaves the replicas out so that an autoscaler keeps its own.
-    if "replicas" in _mapping(stored, "spec"):
+    if "replicas" in mapping_at(stored, "spec"):
         spec.setdefault("replicas", stored["spec"]["replicas"])
     if kind == "Job":
         _fill_job(document)
@@ -188,32 +188,32 @@ def _fill_defaults(document: Document, stored: Document) -> None:
     elif kind == "Secret":
         _fill_secret(document)
     elif kind == "Namespace":
-        metadata = _mapping(document, "metadata")
-        metadata["labels"] = _mapping(metadata, "labels") | {NAME_LABEL: metadata.get("name")}
+        metadata = mapping_at(document, "metadata")
+        metadata["labels"] = mapping_at(metadata, "labels") | {NAME_LABEL: metadata.get("name")}
     elif kind in _SPEC_DEFAULTS:
-        template = _mapping(spec, "jobTemplate", "spec", "template") or _mapping(spec, "template")
+        template = mapping_at(spec, "jobTemplate", "spec", "template") or mapping_at(spec, "template")
         template.setdefault("metadata", {})
-        _fill_pod_spec(_mapping(template, "spec"))
+        _fill_pod_spec(mapping_at(template, "spec"))
 
 
 def _fill_job(job: Document) -> None:
-    spec = _mapping(job, "spec")
+    spec = mapping_at(job, "spec")
     if "parallelism" not in spec:
         spec.setdefault("completions", 1)
     if "backoffLimitPerIndex" not in spec:
         spec.setdefault("backoffLimit", 6)
-    if labels := _mapping(spec, "template", "metadata", "labels"):
-        _mapping(job, "metadata").setdefault("labels", labels)
+    if labels := mapping_at(spec, "template", "metadata", "labels"):
+        mapping_at(job, "metadata").setdefault("labels", labels)
 
 
 def _fill_strategy(spec: Document, kind: str) -> None:
     field, rolling = _STRATEGIES[kind]
     spec.setdefault(field, {})
-    strategy = _mapping(spec, field)
+    strategy = mapping_at(spec, field)
     # A StatefulSet that names the type gets no settings for it.
     if "type" not in strategy or (strategy["type"] == "RollingUpdate" and kind != "StatefulSet"):
         _fill(strategy, {"type": "RollingUpdate", "rollingUpdate": {}})
-    _fill(_mapping(strategy, "rollingUpdate"), rolling)
+    _fill(mapping_at(strategy, "rollingUpdate"), rolling)
 
 
 def _fill_service(spec: Document) -> None:
@@ -232,16 +232,16 @@ def _fill_pod_spec(spec: Document) -> None:
     for volume in _mappings(spec, "volumes"):
         if volume.keys() == {"name"}:
             volume["emptyDir"] = {}
-        _mapping(volume, "hostPath").setdefault("type", "")
+        mapping_at(volume, "hostPath").setdefault("type", "")
         for source in ("secret", "configMap", "downwardAPI", "projected"):
-            _mapping(volume, source).setdefault("defaultMode", 0o644)
+            mapping_at(volume, source).setdefault("defaultMode", 0o644)
     for container in _mappings(spec, "containers", "initContainers"):
         _fill(container, _CONTAINER | {"imagePullPolicy": _pull_policy(str(container.get("image", "")))})
         for port in _mappings(container, "ports"):
             port.setdefault("protocol", "TCP")
         for probe in ("livenessProbe", "readinessProbe", "startupProbe"):
-            _fill(_mapping(container, probe), _PROBE)
-            _fill(_mapping(container, probe, "httpGet"), {"path": "/", "scheme": "HTTP"})
+            _fill(mapping_at(container, probe), _PROBE)
+            _fill(mapping_at(container, probe, "httpGet"), {"path": "/", "scheme": "HTTP"})
 
 
 def _pull_policy(image: str) -> str:
@@ -253,32 +253,24 @@ def _pull_policy(image: str) -> str:
 def _request_the_limits(spec: Document) -> None:
     """A Pod requests as much as its limit unless it says otherwise. A template does not."""
     for container in _mappings(spec, "containers", "initContainers"):
-        resources = _mapping(container, "resources")
-        if limits := _mapping(resources, "limits"):
-            resources["requests"] = limits | _mapping(resources, "requests")
+        resources = mapping_at(container, "resources")
+        if limits := mapping_at(resources, "limits"):
+            resources["requests"] = limits | mapping_at(resources, "requests")
 
 
 def _fill_secret(secret: Document) -> None:
     from base64 import b64encode
 
     secret.setdefault("type", "Opaque")
-    encoded = {key: b64encode(str(text).encode()).decode() for key, text in _mapping(secret, "stringData").items()}
+    encoded = {key: b64encode(str(text).encode()).decode() for key, text in mapping_at(secret, "stringData").items()}
     secret.pop("stringData", None)
     if encoded:
-        secret["data"] = _mapping(secret, "data") | encoded
+        secret["data"] = mapping_at(secret, "data") | encoded
 
 
 def _fill(fields: Document, defaults: Document) -> None:
     for key, value in defaults.items():
         fields.setdefault(key, value)
-
-
-def _mapping(parent: Document, *path: str) -> Document:
-    """The mapping at `path`. Where there is none it gives a new one, so that filling it changes nothing."""
-    for key in path:
-        child = parent.get(key)
-        parent = child if isinstance(child, dict) else {}
-    return parent
 
 
 def _mappings(parent: Document, *keys: str) -> Iterator[Document]:

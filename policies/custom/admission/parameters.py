@@ -6,12 +6,10 @@ It follows CollectParams in k8s.io/apiserver/pkg/admission/plugin/policy/generic
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import msgspec
-
 from policies.custom.admission.documents import ParamKind, ParamRef
 from policies.custom.admission.target import is_built_in_and_namespaced
 from policies.engine import Index, Object, ObjectId, State
-from policies.engine.decoding import decode
+from policies.engine.decoding import view_of
 from policies.engine.state import StoredObject
 from policies.engine.views import Document
 
@@ -24,7 +22,7 @@ class Parameter(NamedTuple):
 
 def parameter_from(stored: StoredObject) -> Parameter:
     document = stored.document
-    metadata = decode(msgspec.json.encode({"metadata": document.get("metadata")}), Object)[0].metadata
+    metadata = view_of({"metadata": document.get("metadata")}, Object).metadata
     return Parameter(ObjectId(*kind_of(document), metadata.namespace, metadata.name), metadata.labels, stored)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from policies.engine.budget import Budget
 from policies.engine.text import quoted
-from policies.engine.views import Document
+from policies.engine.views import Document, mapping_at
 from policies.fleet.model.members import Member
 from policies.fleet.model.overrides import ParsedPatch, ParsedRule, clusters_by_rule
 from policies.fleet.model.selection import NAMESPACE_NAME_LABEL
@@ -38,7 +38,7 @@ class FailedPatch(NamedTuple):
 
 def as_placed(document: Document) -> Document:
     """What overrides start from (`generateRawContent` in `utils/controller/resource_selector_resolver.go`)."""
-    metadata = dict(_mapping(document.get("metadata")))
+    metadata = dict(mapping_at(document, "metadata"))
     annotations = _without(metadata.pop("annotations", None), _DROPPED_ANNOTATIONS)
     labels = _without(metadata.pop("labels", None), ())
     core_kind = document.get("kind") if document.get("apiVersion") == "v1" else None
@@ -47,9 +47,9 @@ def as_placed(document: Document) -> Document:
     metadata |= {key: value for key, value in (("annotations", annotations), ("labels", labels)) if value}
     placed = _without(document, ("status",)) | {"metadata": metadata}
     if core_kind == "Service":
-        placed["spec"] = _without_allocations(_mapping(document.get("spec")))
+        placed["spec"] = _without_allocations(mapping_at(document, "spec"))
     if core_kind == "Secret" and "stringData" in placed:
-        placed["data"] = _mapping(placed.get("data")) | _mapping(placed.pop("stringData"))
+        placed["data"] = mapping_at(placed, "data") | mapping_at(placed.pop("stringData"))
     if document.get("apiVersion") == "batch/v1":
         return _as_stored_job(placed) if document.get("kind") == "Job" else _as_stored_cron_job(placed)
     return placed
@@ -57,7 +57,7 @@ def as_placed(document: Document) -> Document:
 
 def _as_stored_job(job: Document) -> Document:
     """The API server labels the pod template with the Job's name, and gives a Job without labels the template's."""
-    if _mapping(job.get("spec")).get("manualSelector"):
+    if mapping_at(job, "spec").get("manualSelector"):
         return job
     names = dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), job["metadata"].get("name"))
     job = _with_defaults(job, ("spec", "template", "metadata", "labels"), names)
@@ -73,7 +73,7 @@ def _as_stored_cron_job(cron_job: Document) -> Document:
 
 def _with_defaults(value: Any, path: Sequence[str], defaults: Document) -> Document:
     """A copy in which the mapping at `path` exists and has these keys."""
-    parent = _mapping(value)
+    parent = mapping_at(value)
     return parent | {path[0]: _with_defaults(parent.get(path[0]), path[1:], defaults)} if path else defaults | parent
 
 
@@ -85,12 +85,8 @@ def _without_allocations(spec: Document) -> Document:
     return spec
 
 
-def _mapping(value: Any) -> Document:
-    return value if isinstance(value, dict) else {}
-
-
 def _without(value: Any, keys: Sequence[str]) -> Document:
-    return {key: inner for key, inner in _mapping(value).items() if key not in keys}
+    return {key: inner for key, inner in mapping_at(value).items() if key not in keys}
 
 
 def alike_clusters(

@@ -1,13 +1,11 @@
 """An object as Karmada reads it: its replicas and their requests (`resourceinterpreter/default/native/replica.go`)."""
 
 from collections import Counter
-from typing import TypeVar
 
-import msgspec
 from msgspec import Struct, structs
 
 from policies.engine import Key, ObjectId
-from policies.engine.decoding import decode
+from policies.engine.decoding import view_of
 from policies.engine.views import Document
 from policies.karmada.kinds import Api
 from policies.karmada.model import resources
@@ -16,8 +14,6 @@ from policies.karmada.model.resources import Requests
 from policies.karmada.views.cluster import ResourceList
 from policies.karmada.views.template import AnyTemplate, CronJob, Ingress, Pod, TemplatePodSpec, Workload
 from policies.kube.scopes import is_built_in
-
-SomeView = TypeVar("SomeView")
 
 _JOB, _POD = ("batch", "Job"), ("", "Pod")
 _SCALED = {("apps", "Deployment"), ("apps", "StatefulSet"), ("apps", "ReplicaSet")}
@@ -99,24 +95,20 @@ def template_of(identity: ObjectId, document: Document) -> Template:
     """For an object of any kind."""
     api_version, kind = str(document.get("apiVersion", "")), (identity.group, identity.kind)
     if kind in WITH_POD_TEMPLATE:
-        return workload_template(identity, api_version, read(document, Workload))
+        return workload_template(identity, api_version, view_of(document, Workload))
     if kind == _POD:
-        pod = read(document, Pod)
+        pod = view_of(document, Pod)
         return _template(identity, api_version, pod, _demand(1, pod.spec), dependencies_of(pod.spec))
     if kind == ("batch", "CronJob"):
-        cron_job = read(document, CronJob)
+        cron_job = view_of(document, CronJob)
         dependencies = dependencies_of(cron_job.spec.job_template.spec.template.spec)
         return _template(identity, api_version, cron_job, NO_DEMAND, dependencies)
     if kind == ("networking.k8s.io", "Ingress"):
-        ingress = read(document, Ingress)
+        ingress = view_of(document, Ingress)
         secrets = distinct(Dependency("Secret", each.secret_name) for each in ingress.spec.tls)
         return _template(identity, api_version, ingress, NO_DEMAND, secrets)
-    view = read({"metadata": document.get("metadata")}, AnyTemplate)
+    view = view_of({"metadata": document.get("metadata")}, AnyTemplate)
     return _template(identity, api_version, view, unseen(identity, api_version).demand, ())
-
-
-def read(document: Document, view: type[SomeView]) -> SomeView:
-    return decode(msgspec.json.encode(document), view)[0]
 
 
 def requests_of(written: ResourceList) -> Requests:

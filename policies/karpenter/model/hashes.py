@@ -12,7 +12,7 @@ import msgspec
 
 from policies.engine import Kind
 from policies.engine.decoding import decode
-from policies.engine.views import Document
+from policies.engine.views import Document, mapping_at
 from policies.karpenter.kinds import AKS_NODE_CLASS, EC2_NODE_CLASS, NODE_POOL
 from policies.karpenter.model.defaults import with_defaults, without_nulls
 from policies.karpenter.views import ClassReference, EC2Spec
@@ -105,9 +105,9 @@ def changed_class_fields(kind: Kind, old_spec: Document | None, new_spec: Docume
 
 
 def _hashed_template(spec: Document) -> Document:
-    template = _mapping(spec.get("template"))
+    template = mapping_at(spec, "template")
     fields = {
-        name: _mapping(template.get(section)).get(name) for section, names in _TEMPLATE_FIELDS.items() for name in names
+        name: mapping_at(template, section).get(name) for section, names in _TEMPLATE_FIELDS.items() for name in names
     }
     if fields["expireAfter"] is None:
         fields["expireAfter"] = _DEFAULT_EXPIRY
@@ -124,12 +124,8 @@ def _hashed_class(kind: Kind, spec: Document | None, version: str) -> Document:
         naming = {name: fields.get(name) for name in ("amiFamily", "amiSelectorTerms")}
         fields["amiFamily"] = decode(_encode(without_nulls(naming)), EC2Spec)[0].family
         if version not in _TYPED_KUBELET_VERSIONS:
-            fields["kubelet"] = _encode(without_nulls(_mapping(fields.get("kubelet"))))
+            fields["kubelet"] = _encode(without_nulls(mapping_at(fields, "kubelet")))
     return fields
-
-
-def _mapping(value: object) -> Document:
-    return value if isinstance(value, dict) else {}
 
 
 def _duration(text: Any) -> object:

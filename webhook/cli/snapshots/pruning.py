@@ -15,7 +15,7 @@ from policies.engine import Engine, Kind, Object, Policy, View
 from policies.engine.decoding import decode, document_of
 from policies.engine.manifest import Manifest
 from policies.engine.settings import Config
-from policies.engine.views import Document
+from policies.engine.views import Document, mapping_at
 from webhook.cli.inputs.repository.relevance import is_custom_resource
 from webhook.cli.inputs.repository.screening import selects_any_kind
 from webhook.cli.snapshots.fields import Fields
@@ -174,9 +174,7 @@ def _environment_values(document: Document) -> Iterator[_Place]:
 
 
 def _annotations(document: Document) -> Document:
-    metadata = document.get("metadata")
-    annotations = metadata.get("annotations") if isinstance(metadata, dict) else None
-    return annotations if isinstance(annotations, dict) else {}
+    return mapping_at(document, "metadata", "annotations")
 
 
 def _inner_annotations(document: Document) -> Iterator[Document]:

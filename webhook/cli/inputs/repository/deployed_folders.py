@@ -1,8 +1,8 @@
 """The folders that a Flux Kustomization or an Argo CD Application applies, and what it changes in them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from policies.engine.views import Document
+from policies.engine.views import Document, mapping_at
 from webhook.cli.inputs.repository.releases import ARGO_APPLICATION, group_and_kind
 
 # The deployer's field for each field of a kustomization. These follow kustomize-controller's
@@ -21,15 +21,15 @@ class DeployedFolder(NamedTuple):
 
 def deployed_folders(manifest: Document) -> list[DeployedFolder]:
     type_ = group_and_kind(manifest)
-    spec = _mapping(manifest.get("spec"))
+    spec = mapping_at(manifest, "spec")
     if type_ == ("kustomize.toolkit.fluxcd.io", "Kustomization"):
         return [DeployedFolder(str(spec.get("path") or "."), _overlay(spec, _FLUX_FIELDS))]
     if type_ != ARGO_APPLICATION:
         return []
     several = spec.get("sources")
-    sources = map(_mapping, several if several and isinstance(several, list) else [spec.get("source")])
+    sources = map(mapping_at, several if several and isinstance(several, list) else [spec.get("source")])
     return [
-        DeployedFolder(str(source["path"]), _overlay(_mapping(source.get("kustomize")), _ARGO_FIELDS))
+        DeployedFolder(str(source["path"]), _overlay(mapping_at(source, "kustomize"), _ARGO_FIELDS))
         for source in sources
         if source.get("path")
     ]
@@ -38,7 +38,3 @@ def deployed_folders(manifest: Document) -> list[DeployedFolder]:
 def _overlay(options: Document, fields: dict[str, str]) -> Document:
     """The values are not validated here, because kustomize reports a wrong one."""
     return {field: options[option] for field, option in fields.items() if options.get(option)}
-
-
-def _mapping(value: Any) -> Document:
-    return value if isinstance(value, dict) else {}
