@@ -79,7 +79,7 @@ def unknown_values(review: PoolReview) -> Problems:
 @RULES.deny("nodeclass.pool-contradiction")
 def contradiction(review: PoolReview) -> Iterator[Problem | Unchecked]:
     """The requirements of a NodePool leave no value for a key, or exclude a label of its own template.
-    It is a warning but for the capacity type, instance type, architecture and OS on AWS and Azure."""
+    It denies only for the capacity type, instance type, architecture and OS on AWS and Azure, and otherwise warns."""
     template, class_kind = review.obj.spec.template, review.obj.spec.class_kind
     written = template.spec.requirements
     review.request.budget.spend(sum(_STEPS_PER_KEY + len(each.values) * _STEPS_PER_VALUE // 4 for each in written))
