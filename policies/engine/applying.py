@@ -13,8 +13,8 @@ from policies.engine.state import State, Table
 from policies.engine.views import Document, mapping_at
 
 _SHARED_MAPS = ("labels", "annotations")
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
-_NEVER_KEPT = (_LAST_APPLIED, OVERRIDE, OVERRIDE_UNTIL)
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_NEVER_KEPT = (LAST_APPLIED, OVERRIDE, OVERRIDE_UNTIL)
 # The API server and controllers write these, and an apply that omits them leaves them alone.
 _SERVER_METADATA = ("creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink")
 
@@ -146,8 +146,8 @@ def _comparable(manifest: Manifest) -> Document:
     """The document without what changes on every apply."""
     document = _without_server_metadata(manifest.document)
     annotations = mapping_at(document, "metadata", "annotations")
-    if _LAST_APPLIED in annotations:
-        document["metadata"]["annotations"] = {key: value for key, value in annotations.items() if key != _LAST_APPLIED}
+    if LAST_APPLIED in annotations:
+        document["metadata"]["annotations"] = {key: value for key, value in annotations.items() if key != LAST_APPLIED}
     return _bare(document)
 
 
@@ -176,7 +176,7 @@ def _is_part_of(part: Any, stored: Any, stored_is_whole: bool) -> bool:
 
 def _last_applied(stored: Manifest) -> Document:
     """The manifest that `kubectl apply` last sent, or nothing."""
-    text = mapping_at(stored.document, "metadata", "annotations").get(_LAST_APPLIED)
+    text = mapping_at(stored.document, "metadata", "annotations").get(LAST_APPLIED)
     try:
         return mapping_at(msgspec.json.decode(text)) if isinstance(text, str) else {}
     except (msgspec.DecodeError, RecursionError):

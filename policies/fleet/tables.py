@@ -19,7 +19,6 @@ from policies.fleet.kinds import (
 from policies.fleet.model.members import member_of
 from policies.fleet.model.overrides import OverrideTarget, targets_of
 from policies.fleet.model.placements import BindingRow, binding_row, placement_row
-from policies.fleet.model.selection import NAMESPACE_NAME_LABEL
 from policies.fleet.model.stages import run_row
 from policies.fleet.views import (
     BindingObject,
@@ -30,6 +29,7 @@ from policies.fleet.views import (
     Stage,
     StagedStrategy,
 )
+from policies.kube.names import NAMESPACE_NAME_LABEL
 
 OverrideTargets = tuple[OverrideTarget, ...]
 

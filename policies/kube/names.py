@@ -15,6 +15,9 @@ _bad_label_value = re.compile(rf"\n(?!(?:{_SEGMENT})?(?:\n|\Z))").search
 _bad_qualified_name = re.compile(rf"\n(?!(?:{_PREFIX})??{_SEGMENT}(?:\n|\Z))").search
 _LONGEST_QUALIFIED = 253 + len("/") + 63
 
+# The API server gives every Namespace this label, with its name as the value.
+NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
+
 SEGMENT_FORM = "at most 63 letters, digits, '-', '_' or '.', starting and ending with a letter or digit"
 QUALIFIED_FORM = f"an optional lower-case DNS prefix with '/', then {SEGMENT_FORM}"
 SUBDOMAIN_FORM = "lower-case letters, digits, '-' and '.', starting and ending with a letter or digit"

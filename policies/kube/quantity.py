@@ -14,8 +14,11 @@ MAX_INT64 = 2**63 - 1
 # Go takes any 32-bit exponent, and then computes for minutes. Nothing real comes near these.
 LARGEST_EXPONENT = 300
 LONGEST_TEXT = 300
+# Go keeps a number in an int64 up to this many digits. With more, it turns to arbitrary precision.
+MOST_DIGITS = 18
+MOST_DIGITS_BY_BINARY_SUFFIX = {"Ki": 11, "Mi": 8, "Gi": 5, "Ti": 2, "Pi": 0, "Ei": 0}
 
-_DECIMAL = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
+DECIMAL_EXPONENTS = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 _BINARY = {"Ki": 10, "Mi": 20, "Gi": 30, "Ti": 40, "Pi": 50, "Ei": 60}
 _grammar = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+)|([KMGTPE]i|[numkMGTPE]?))").fullmatch
 
@@ -61,7 +64,7 @@ def _parse(text: str) -> int | None:
     if match is None:
         return None
     sign, whole, fraction, written_exponent, suffix = match.groups("")
-    exponent = int(written_exponent) if written_exponent else _DECIMAL.get(suffix, 0)
+    exponent = int(written_exponent) if written_exponent else DECIMAL_EXPONENTS.get(suffix, 0)
     bits = _BINARY.get(suffix, 0)
     if abs(exponent) > LARGEST_EXPONENT:
         return None

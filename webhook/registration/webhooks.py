@@ -8,6 +8,7 @@ from msgspec import Struct
 from policies.engine import Family, Kind
 from policies.engine.settings import Config
 from policies.engine.views import Document
+from policies.kube.names import NAMESPACE_NAME_LABEL
 from policies.volcano.hypernode.settings import HyperNodeSettings
 from webhook.registration import conditions
 from webhook.registration.needs import Route, Subscription, needs_of
@@ -47,7 +48,7 @@ def configurations(
     exempt: Sequence[str],
     config: Config | None = None,
 ) -> list[Document]:
-    exemption = {"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": _distinct(exempt)}
+    exemption = {"key": NAMESPACE_NAME_LABEL, "operator": "NotIn", "values": _distinct(exempt)}
 
     def documents(route: Route) -> Iterator[Document]:
         webhooks = _webhooks(families, route, config or Config(), fail_closed=failure_policy == "Fail")

@@ -7,11 +7,11 @@ Those here are the defaults of workloads, Services, Secrets and Namespaces, from
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from policies.custom.admission.namespaces import NAME_LABEL
 from policies.custom.values import generate_name
 from policies.engine import Request
 from policies.engine.views import Document, mapping_at
 from policies.kube import quantity
+from policies.kube.names import NAMESPACE_NAME_LABEL
 from policies.kube.scopes import is_built_in
 
 # The fields that map the names of resources to quantities.
@@ -189,7 +189,7 @@ def _fill_defaults(document: Document, stored: Document) -> None:
         _fill_secret(document)
     elif kind == "Namespace":
         metadata = mapping_at(document, "metadata")
-        metadata["labels"] = mapping_at(metadata, "labels") | {NAME_LABEL: metadata.get("name")}
+        metadata["labels"] = mapping_at(metadata, "labels") | {NAMESPACE_NAME_LABEL: metadata.get("name")}
     elif kind in _SPEC_DEFAULTS:
         template = mapping_at(spec, "jobTemplate", "spec", "template") or mapping_at(spec, "template")
         template.setdefault("metadata", {})

@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from policies.custom.admission.documents import MatchResources, ResourceRule
-from policies.custom.admission.namespaces import NAME_LABEL, NamespaceUnknown, find_namespace
+from policies.custom.admission.namespaces import NamespaceUnknown, find_namespace
 from policies.custom.admission.target import RequestTarget
 from policies.engine import Kind, Request, State, Unchecked
 from policies.engine.assumptions import may_become
 from policies.engine.text import listed, quoted
 from policies.kube.labels import LabelSelector
+from policies.kube.names import NAMESPACE_NAME_LABEL
 
 # The API server keeps these from every policy, so that no policy can stop its own repair.
 _EXEMPT = {
@@ -64,7 +65,7 @@ def both(first: Match, second: Match) -> Match:
 
 
 def reads_namespaces(resources: MatchResources) -> bool:
-    return any(requirement.key != NAME_LABEL for requirement in resources.namespace_selector.requirements)
+    return any(requirement.key != NAMESPACE_NAME_LABEL for requirement in resources.namespace_selector.requirements)
 
 
 def names_kind(rule: ResourceRule, kind: Kind) -> bool:
@@ -107,11 +108,13 @@ def _match_namespace(resources: MatchResources, attributes: Attributes) -> Match
     if selector.is_empty:
         return True
     if (request.group, request.kind) == ("", "Namespace"):
-        return _match_labels(selector, {**attributes.labels[0], NAME_LABEL: request.name}, request)
+        return _match_labels(selector, {**attributes.labels[0], NAMESPACE_NAME_LABEL: request.name}, request)
     if attributes.namespace_doubt or not name:
         return attributes.namespace_doubt or True
-    by_name = LabelSelector(match_expressions=tuple(each for each in selector.requirements if each.key == NAME_LABEL))
-    named = _match_labels(by_name, {NAME_LABEL: name}, request)
+    by_name = LabelSelector(
+        match_expressions=tuple(each for each in selector.requirements if each.key == NAMESPACE_NAME_LABEL)
+    )
+    named = _match_labels(by_name, {NAMESPACE_NAME_LABEL: name}, request)
     if named is False or not reads_namespaces(resources):
         return named
     namespace = find_namespace(attributes.state, name)

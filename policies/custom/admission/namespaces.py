@@ -7,10 +7,9 @@ import msgspec
 from policies.engine import Kind, Metadata, Object, Ref, State, Table, Unchecked, View
 from policies.engine.text import quoted
 from policies.engine.views import Document
+from policies.kube.names import NAMESPACE_NAME_LABEL
 
 NAMESPACE = Kind("", "Namespace", "namespaces", ("v1",))
-# The API server gives every Namespace this label, so it is known without the object.
-NAME_LABEL = "kubernetes.io/metadata.name"
 
 
 class _Metadata(Metadata):
@@ -40,7 +39,7 @@ class Namespace(Object):
 
     @property
     def labels(self) -> dict[str, str]:
-        return self.metadata.labels | {NAME_LABEL: self.metadata.name}
+        return self.metadata.labels | {NAMESPACE_NAME_LABEL: self.metadata.name}
 
     def as_stored(self) -> Document:
         """A manifest lacks what the API server adds to every Namespace."""

@@ -8,9 +8,9 @@ from policies.engine.text import quoted
 from policies.engine.views import Document, mapping_at
 from policies.fleet.model.members import Member
 from policies.fleet.model.overrides import ParsedPatch, ParsedRule, clusters_by_rule
-from policies.fleet.model.selection import NAMESPACE_NAME_LABEL
 from policies.fleet.views import OverridePatch
 from policies.kube.json_patch import OPERATORS, PatchError, PatchFailure, patched, segments, value_at
+from policies.kube.names import NAMESPACE_NAME_LABEL
 
 _DROPPED_ANNOTATIONS = ("kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision")
 # The API server fills these in, in workloads, Services and Secrets. The hub's copy has them, and a manifest may not.

@@ -8,11 +8,10 @@ import re
 from functools import lru_cache
 from math import inf
 
+from policies.kube.quantity import DECIMAL_EXPONENTS, MOST_DIGITS, MOST_DIGITS_BY_BINARY_SUFFIX
+
 _PARTS = re.compile(r"[+-]?0*([0-9]*)(?:\.([0-9]*))?(.*)")
-_DECIMAL_EXPONENTS = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
-# Go keeps a number in an int64 up to this many digits. It keeps a longer one in billionths.
-_MOST_DIGITS = 18
-_MOST_DIGITS_BY_BINARY_SUFFIX = {"Ki": 11, "Mi": 8, "Gi": 5, "Ti": 2, "Pi": 0, "Ei": 0}
+# Go keeps a number that is too long for an int64 in billionths.
 _BILLIONTHS = -9
 
 
@@ -32,7 +31,7 @@ def _kept_exponent(spelling: str) -> int:
     parts = _PARTS.fullmatch(spelling)
     whole, fraction, suffix = parts.groups("") if parts else ("", "", "")
     digits = len(whole or "0") + len(fraction)
-    if suffix in _MOST_DIGITS_BY_BINARY_SUFFIX:
-        return _BILLIONTHS if fraction or digits > _MOST_DIGITS_BY_BINARY_SUFFIX[suffix] else 0
-    written = _DECIMAL_EXPONENTS[suffix] if suffix in _DECIMAL_EXPONENTS else int(suffix[1:])
-    return _BILLIONTHS if digits > _MOST_DIGITS else max(written - len(fraction), _BILLIONTHS)
+    if suffix in MOST_DIGITS_BY_BINARY_SUFFIX:
+        return _BILLIONTHS if fraction or digits > MOST_DIGITS_BY_BINARY_SUFFIX[suffix] else 0
+    written = DECIMAL_EXPONENTS[suffix] if suffix in DECIMAL_EXPONENTS else int(suffix[1:])
+    return _BILLIONTHS if digits > MOST_DIGITS else max(written - len(fraction), _BILLIONTHS)

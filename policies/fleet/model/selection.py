@@ -15,9 +15,8 @@ from policies.fleet.model.scopes import has_other_scope, is_namespaced
 from policies.fleet.model.terms import label_parts
 from policies.fleet.views import NAMESPACE_ONLY, WITH_RESOURCES, WITH_SELECTORS, ResourceSelector
 from policies.kube.labels import LabelSelector
+from policies.kube.names import NAMESPACE_NAME_LABEL
 from policies.kube.scopes import is_cluster_scoped
-
-NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name"
 
 _SKIPPED_GROUPS = ("events.k8s.io", "coordination.k8s.io", "metrics.k8s.io", MEMBER_CLUSTER.group)
 _SKIPPED_FLEET_KINDS = (

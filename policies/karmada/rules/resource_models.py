@@ -19,9 +19,6 @@ RULES = Rules[ClusterReview]()
 
 MODELS = "spec.resourceModels"
 _GRADES = range(2**64)
-# With more digits than these before a binary suffix, Go's parser turns to arbitrary precision.
-_MOST_DIGITS = {"Ki": 11, "Mi": 8, "Gi": 5, "Ti": 2, "Pi": 0, "Ei": 0}
-_MOST_DECIMAL_DIGITS = 18
 _parts = re.compile(r"[+-]?0*([0-9]*)(\.[0-9]*)?(.*)").match
 
 
@@ -130,9 +127,9 @@ def _needs_arbitrary_precision(text: str) -> bool:
     match = _parts(text)
     whole, fraction, suffix = match.groups("") if match else ("", "", "")
     digits = max(len(whole), 1) + len(fraction[1:])
-    if suffix in _MOST_DIGITS:
-        return bool(fraction) or digits > _MOST_DIGITS[suffix]
-    return digits > _MOST_DECIMAL_DIGITS
+    if suffix in quantity.MOST_DIGITS_BY_BINARY_SUFFIX:
+        return bool(fraction) or digits > quantity.MOST_DIGITS_BY_BINARY_SUFFIX[suffix]
+    return digits > quantity.MOST_DIGITS
 
 
 @RULES.deny("karmada.model-no-ranges")

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from policies.engine import Engine, Kind, Object, Policy, View
+from policies.engine.applying import LAST_APPLIED
 from policies.engine.decoding import decode, document_of
 from policies.engine.manifest import Manifest
 from policies.engine.settings import Config
@@ -20,7 +21,6 @@ from webhook.cli.inputs.repository.relevance import is_custom_resource
 from webhook.cli.inputs.repository.screening import selects_any_kind
 from webhook.cli.snapshots.fields import Fields
 
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _NONSENSE = "?"
 
 # A mapping, and a key of it.
@@ -86,16 +86,16 @@ class Pruner:
         # Through JSON, because the steps below edit what may still be shared with the manifest.
         document: Document = document_of(msgspec.json.encode(fields.keep(manifest.document)))
         annotations = _annotations(document)
-        annotations.pop(_LAST_APPLIED, None)
+        annotations.pop(LAST_APPLIED, None)
         is_ours = bool(policies) and is_custom_resource(kind)
         foreign = [(annotations, key) for key in annotations if self._is_foreign(key, annotations[key], is_ours)]
         inner = [(each, key) for each in _inner_annotations(document) for key in each]
         _drop_unread([*foreign, *inner], lambda: (self._rows(kind, document), self._judgement(manifest, document)))
         # Rows may hold whole containers, so they cannot tell which variables matter.
         _drop_unread(list(_environment_values(document)), lambda: self._judgement(manifest, document))
-        earlier = _pruned_like(_annotations(manifest.document).get(_LAST_APPLIED), document, fields)
+        earlier = _pruned_like(_annotations(manifest.document).get(LAST_APPLIED), document, fields)
         if earlier:
-            document["metadata"]["annotations"] = annotations | {_LAST_APPLIED: msgspec.json.encode(earlier).decode()}
+            document["metadata"]["annotations"] = annotations | {LAST_APPLIED: msgspec.json.encode(earlier).decode()}
         return document
 
     def _judges(self, policy: Policy, kind: Kind, manifest: Manifest) -> bool:
