@@ -31,9 +31,14 @@ class MissingToolsError(Exception):
 
 
 def find(name: str) -> str | None:
-    folders = (os.environ.get("KUBEBUILDER_ASSETS"), os.environ.get("PATH"), str(_PREFIX / "bin"))
-    found = shutil.which(name, path=os.pathsep.join(filter(None, folders)))
+    """PATH comes last, because a kubectl there may be a cloud's wrapper, or too far from the API server's version."""
+    found = _find_dedicated(name) or shutil.which(name)
     return str(Path(found).absolute()) if found else None
+
+
+def _find_dedicated(name: str) -> str | None:
+    folders = (os.environ.get("KUBEBUILDER_ASSETS"), str(_PREFIX / "bin"))
+    return shutil.which(name, path=os.pathsep.join(filter(None, folders)))
 
 
 def require(*names: str) -> list[str]:
@@ -46,7 +51,7 @@ def require(*names: str) -> list[str]:
 
 def install(*names: str) -> None:
     """Fetch what is missing, if there is an installer. Whoever needs a program that is still missing says so."""
-    packages = [_PACKAGES[name] for name in names if find(name) is None]
+    packages = [_PACKAGES[name] for name in names if _find_dedicated(name) is None]
     installer = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if packages and installer:
         print(f"Installing {', '.join(packages)} from conda-forge into {_PREFIX.name}/", file=sys.stderr)
