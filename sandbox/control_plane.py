@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from sandbox import tools
-from sandbox.processes import Process, free_port, isolated_environment
+from sandbox.processes import Process, free_port, run
 from webhook.tls import files
 
 
@@ -100,14 +100,7 @@ class ControlPlane:
         self, *arguments: object, stdin: str | None = None, check: bool = True
     ) -> subprocess.CompletedProcess[str]:
         command = [self._kubectl, f"--kubeconfig={self.kubeconfig}", f"--cache-dir={self.folder / 'cache'}"]
-        done = subprocess.run(
-            [*command, *map(str, arguments)],
-            input=stdin or "",
-            capture_output=True,
-            text=True,
-            env=isolated_environment(),
-            check=False,
-        )
+        done = run([*command, *arguments], stdin or "")
         if check and done.returncode:
             raise RuntimeError(f"kubectl {' '.join(map(str, arguments))}: {done.stderr}")
         return done

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import sys
 import tempfile
 import textwrap
@@ -13,14 +12,13 @@ import yaml
 
 from sandbox import ROOT, STAND_IN_CRDS
 from sandbox.control_plane import ControlPlane
-from sandbox.processes import wait_for
+from sandbox.processes import defer_interrupts, wait_for
 from sandbox.replica import Replica, admission_review
 from sandbox.replica import usher as run_usher
 from sandbox.tools import MissingToolsError
 
 EXAMPLES = Path("examples/demo")
 GUARD, SMALLER_SPINE = Path("examples/guard/usher.yaml"), Path("examples/guard/spine.yaml")
-_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # A heading, a manifest, and whether usher should admit it.
 DRY_RUNS = (
     ("A gate conflict is refused", "gate-conflict.yaml", False),
@@ -118,20 +116,12 @@ def run(crds: Path) -> None:
             with_api_server(plane, crds)
 
 
-def _interrupt(*_: object) -> None:
-    """Once only: a second Ctrl-C must not cut the cleaning short."""
-    for ending in _ENDINGS:
-        signal.signal(ending, signal.SIG_IGN)
-    raise KeyboardInterrupt
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--crds", type=Path, default=STAND_IN_CRDS, help="CRDs to use in place of the stand-ins")
     crds = parser.parse_args().crds.resolve()
     os.chdir(ROOT)
-    for ending in _ENDINGS:
-        signal.signal(ending, _interrupt)
+    defer_interrupts()
     try:
         run(crds)
     except KeyboardInterrupt:

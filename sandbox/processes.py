@@ -13,6 +13,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _handed_out: set[int] = set()
+_signals_received: set[int] = set()
 
 
 def free_port() -> int:
@@ -38,9 +39,33 @@ def isolated_environment() -> dict[str, str]:
     }
 
 
+def defer_interrupts() -> None:
+    """From now on Ctrl-C, SIGTERM and SIGHUP raise KeyboardInterrupt only in `run` and `wait_for`.
+
+    Raised at any other moment, it could lose a child that has just started, or cut the cleaning short.
+    """
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda number, _: _signals_received.add(number))
+
+
+def _stop_if_interrupted() -> None:
+    if _signals_received:
+        raise KeyboardInterrupt
+
+
+def run(command: Sequence[object], stdin: str = "") -> subprocess.CompletedProcess[str]:
+    """Run a short command to its end, and capture what it prints."""
+    done = subprocess.run(
+        [*map(str, command)], input=stdin, capture_output=True, text=True, env=isolated_environment(), check=False
+    )
+    _stop_if_interrupted()
+    return done
+
+
 def wait_for(condition: Callable[[], T], what: str = "a condition", seconds: float = 60) -> T:
     deadline = time.monotonic() + seconds
     while not (result := condition()):
+        _stop_if_interrupted()
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds:g} s for {what}")
         time.sleep(0.05)

@@ -12,15 +12,14 @@ from typing import Any, Self
 from prometheus_client.parser import text_string_to_metric_families
 
 from sandbox.control_plane import ControlPlane, Reply
-from sandbox.processes import Process, free_port, isolated_environment, wait_for
+from sandbox.processes import Process, free_port, run, wait_for
 from webhook.tls import files
 
 USHER = (sys.executable, "-m", "webhook")
 
 
 def usher(*arguments: object) -> subprocess.CompletedProcess[str]:
-    command = [*USHER, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, env=isolated_environment(), check=False)
+    return run([*USHER, *arguments])
 
 
 class Replica:

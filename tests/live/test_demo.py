@@ -60,6 +60,19 @@ def test_ctrl_c_cleans_up(environment, tmp_path, moment):
     assert (demo.returncode, leftovers(tmp_path)) == (130, [])
 
 
+def test_a_kubectl_that_runs_when_the_signal_comes_is_not_left_behind(environment, tmp_path, tool):
+    assets = tmp_path / "assets"
+    assets.mkdir()
+    for name in ("etcd", "kube-apiserver"):
+        (assets / name).symlink_to(tool(name))
+    # Like a version manager's wrapper, it leaves the work to a child, which outlives a killed parent.
+    (assets / "kubectl").write_text("""#!/bin/sh\nkill -INT $PPID\nsh -c 'sleep 2; exit 1' "$@"\nexit $?\n""")
+    (assets / "kubectl").chmod(0o755)
+    environment["KUBEBUILDER_ASSETS"] = str(assets)
+    done = subprocess.run(DEMO, cwd=ROOT, env=environment, capture_output=True, text=True, check=False)
+    assert (done.returncode, leftovers(tmp_path)) == (130, []), done.stderr
+
+
 def test_without_the_tools_it_posts_the_same_reviews(monkeypatch, capsys):
     from sandbox import demo
 
