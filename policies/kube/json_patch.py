@@ -4,7 +4,6 @@ Go is more lenient than RFC 6902 about paths: it drops any text before the first
 negative indexes from the end. So a path is first resolved to a standard one, and the `jsonpatch` library does the rest.
 """
 
-import re
 from copy import copy
 from enum import Enum
 from typing import Any
@@ -12,10 +11,9 @@ from typing import Any
 import jsonpatch
 import jsonpointer
 
-OPERATORS = ("add", "remove", "replace")
+from policies.kube.golang import parse_int
 
-# What Go's `strconv.Atoi` reads. It refuses more than 19 digits.
-_INDEX = re.compile(r"[+-]?[0-9]{1,19}")
+OPERATORS = ("add", "remove", "replace")
 
 
 class PatchFailure(Enum):
@@ -105,6 +103,7 @@ def _require_container(container: Any, parts: list[str]) -> None:
 
 
 def _index(parts: list[str], places: int) -> int:
-    if not _INDEX.fullmatch(parts[-1]) or not -places <= int(parts[-1]) < places:
+    index = parse_int(parts[-1])
+    if index is None or not -places <= index < places:
         raise PatchError(PatchFailure.BAD_INDEX, pointer(parts))
-    return int(parts[-1]) % places
+    return index % places

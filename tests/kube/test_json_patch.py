@@ -14,6 +14,7 @@ APPLIES = {
     "add at the lowest index prepends": ("add", "/list/-3", {"list": [9, 1, 2]}),
     "replace at minus one is the last item": ("replace", "/list/-1", {"list": [1, 9]}),
     "an index may have a leading zero": ("remove", "/list/00", {"list": [2]}),
+    "leading zeros do not count towards Go's limit": ("remove", f"/list/{1:025}", {"list": [1]}),
     "an escaped slash": ("remove", "/map/a~1b", {"map": {"-": 2, "~x": 3}}),
     "a stray tilde": ("remove", "/map/~x", {"map": {"a/b": 1, "-": 2}}),
     "a key named like the end of a list": ("replace", "/map/-", {"map": {"a/b": 1, "-": 9, "~x": 3}}),
