@@ -5,7 +5,7 @@ import click
 from policies.volcano.hypernode.kinds import HYPERNODE, NODE
 from policies.volcano.hypernode.overview import GPU_RESOURCES, overview_of
 from webhook.cli.errors import CommandError
-from webhook.cli.options import STATE, Options, exclude_option, shared_options, verbose_option
+from webhook.cli.options import STATE, Options, shared_options, verbose_option
 from webhook.cli.output.terminal import show
 from webhook.cli.output.topology import as_json, as_text
 from webhook.cli.output.topology_page import as_html
@@ -13,7 +13,7 @@ from webhook.cli.setup import Setup
 
 
 @click.command("topology")
-@shared_options(*STATE, exclude_option, verbose_option)
+@shared_options(*STATE, verbose_option)
 @click.option(
     "--gpu-resource",
     "gpu_resources",
