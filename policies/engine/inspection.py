@@ -111,7 +111,7 @@ class Inspection(Struct):
                 continue
             for rule in rules:
                 if rule.needs and not state.is_complete(*rule.needs):
-                    self.unchecked.append((rule.id, missing_state(rule.needs - state.complete)))
+                    self.unchecked.append((rule.id, missing_state(state.incomplete(*rule.needs))))
                     continue
                 try:
                     reported = 0

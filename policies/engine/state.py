@@ -99,7 +99,7 @@ class State:
         self._objects_by_kind: dict[tuple[str, str], dict[ObjectId, StoredObject]] = {}
         # Whether `objects` is all that the cluster holds, also of kinds that no family declares.
         self.has_every_object = False
-        # Kinds of which every object is known, so that absence means something.
+        # Kinds of which every object is known, so that absence means something. Rules ask `is_complete`.
         self.complete: set[Kind] = set()
         # Kinds of which the command line's inputs may hold objects, but its state held none.
         self.absent_before: set[Kind] = set()
@@ -168,6 +168,10 @@ class State:
         if self._needed is not None:
             self._needed.update(kinds)
         return self.complete.issuperset(kinds)
+
+    def incomplete(self, *kinds: Kind) -> set[Kind]:
+        """Those of these kinds that are not complete."""
+        return {kind for kind in kinds if not self.is_complete(kind)}
 
     @contextmanager
     def noting_needs(self) -> Iterator[set[Kind]]:

@@ -27,7 +27,6 @@ from policies.kube.deployments import DEPLOYMENT
 
 SomePolicy = TypeVar("SomePolicy", bound=Object, covariant=True)
 
-_FLEET_KINDS = frozenset(FLEET)
 _DYNAMIC = ReplicaScheduling("Divided", "Weighted", WeightPreference(dynamic_weight="AvailableReplicas"))
 
 
@@ -42,7 +41,7 @@ class SelectingReview(Review[SomePolicy]):
         # With no Cluster known, the fleet is simply not there yet, and no rule compares the policy with it.
         self.members = self.state.rows(tables.MEMBERS)
         # This is also true without complete state, so that the engine lists those rules as not checked.
-        self.has_fleet = bool(self.members) or not self.state.complete >= _FLEET_KINDS
+        self.has_fleet = bool(self.members) or not self.state.is_complete(*FLEET)
 
     @property
     def may_quote_clusters(self) -> bool:

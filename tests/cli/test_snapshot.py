@@ -1,6 +1,7 @@
 """`usher snapshot`, and `--state` with and without one."""
 
 import json
+import re
 
 import pytest
 
@@ -152,12 +153,38 @@ def test_a_snapshot_that_cannot_be_read_is_an_error(snapshot, usher, write, name
     assert (done.exit_code, said in done.stderr) == (2, True)
 
 
-def test_a_plain_state_that_lacks_a_kind_which_matters_gets_a_note(usher, write):
-    node_class = {"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": {"name": "main"}}
-    done = usher("check", "--delete", write("in.yaml", node_class), "--state", write("nodes.yaml", node(1)))
-    assert done.exit_code == 0
+def named(api_version, kind, **spec):
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": "main"}, "spec": spec}
+
+
+def node_class(**spec):
+    return named("karpenter.k8s.aws/v1", "EC2NodeClass", **spec)
+
+
+RUN = named(
+    "placement.kubernetes-fleet.io/v1", "ClusterStagedUpdateRun", placementName="web", stagedRolloutStrategyName="slow"
+)
+PROPAGATION = named(
+    "policy.karmada.io/v1alpha1",
+    "ClusterPropagationPolicy",
+    resourceSelectors=[{"apiVersion": "apps/v1", "kind": "Deployment"}],
+    placement={"clusterAffinity": {"clusterNames": ["east"]}},
+)
+
+
+@pytest.mark.parametrize(
+    ("written", "options", "stored", "lacking"),
+    [
+        pytest.param(node_class(), ["--delete"], [], "NodePool", id="a class is deleted"),
+        pytest.param(node_class(role="b"), [], [node_class(role="a")], "NodeClaim", id="a class is edited"),
+        pytest.param(RUN, [], [], "MemberCluster", id="a staged run starts"),
+        pytest.param(PROPAGATION, [], [], "Cluster", id="a policy names a cluster"),
+    ],
+)
+def test_a_plain_state_that_lacks_a_kind_which_matters_gets_a_note(usher, write, written, options, stored, lacking):
+    done = usher("check", *options, write("in.yaml", written), "--state", write("state.yaml", node(1), *stored))
     [said] = [line for line in done.stderr.splitlines() if "--state holds no" in line]
-    assert "NodePool" in said
+    assert lacking in re.findall(r"\w+", said)
 
 
 def through_a_snapshot(documents):

@@ -49,7 +49,7 @@ def run_can_start(review: RunReview) -> Iterator[Problem | Unchecked]:
     if review.row is None or review.row.initialized:
         return
     placement_ref, strategy_ref = review.placement_ref, review.strategy_ref
-    unknown = {placement_ref.kind, strategy_ref.kind, MEMBER_CLUSTER} - review.state.complete
+    unknown = review.state.incomplete(placement_ref.kind, strategy_ref.kind, MEMBER_CLUSTER)
     if unknown:
         yield Unchecked(missing_state(unknown))
     if review.stages is None and strategy_ref.kind not in unknown:

@@ -94,6 +94,6 @@ def _of_outdated(count: int) -> str:
 
 
 def _unknown_users(review: ClassReview[Object]) -> Iterator[Unchecked]:
-    unknown = set(CLASS_USER_KINDS) - review.state.complete
+    unknown = review.state.incomplete(*CLASS_USER_KINDS)
     if unknown:
         yield Unchecked(missing_state(unknown))

@@ -51,7 +51,7 @@ class HyperNodeReview(Review[HyperNode]):
 
     @property
     def knows_nodes(self) -> bool:
-        return NODE in self.state.complete and NODES not in self.state.idle
+        return self.state.is_complete(NODE) and NODES not in self.state.idle
 
     @property
     def old_count(self) -> int | None:
