@@ -96,7 +96,7 @@ class Forecast:
         return outcome
 
     @lazy
-    def deployer_doubts(self) -> dict[ObjectId, str]:
+    def _deployer_doubts(self) -> dict[ObjectId, str]:
         """For each written object that its deployer will still change, how it will."""
         doubts = (
             (each.id, placeholder_doubt(each.request) or self._doubts.get(each.id)) for each in self.change.writes
@@ -104,10 +104,11 @@ class Forecast:
         return {identity: doubt for identity, doubt in doubts if doubt}
 
     def _with_deployers_doubt(self, effect: Effect) -> Effect:
-        doubt = next(filter(None, map(self.deployer_doubts.get, effect.causes)), None)
+        doubt = next(filter(None, map(self._deployer_doubts.get, effect.causes)), None)
         if doubt is None or effect.after is None:
             return effect
-        return compare(effect.before, msgspec.structs.replace(effect.after, doubt=doubt, surely_lost=0), effect.causes)
+        after = msgspec.structs.replace(effect.after, doubt=doubt, surely_lost=0)
+        return msgspec.structs.replace(effect, after=after, latest=after, awaits_deployer=True)
 
 
 def _predicting_policies(families: Iterable[Family]) -> Iterator[tuple[Family, Policy]]:

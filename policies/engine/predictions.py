@@ -82,6 +82,8 @@ class Effect(Struct, frozen=True, kw_only=True):
     resized: tuple[str, ...]
     # The changed objects that bring it about.
     causes: tuple[ObjectId, ...]
+    # A deployer will still fill in or patch one of the causes, as `doubt` says. Nothing is denied for such an effect.
+    awaits_deployer: bool = False
 
     @property
     def subject(self) -> ObjectId:

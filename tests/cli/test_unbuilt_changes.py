@@ -5,6 +5,7 @@ import json
 import pytest
 import yaml
 
+from tests.custom.policy_cases import policy, rule
 from tests.engine import deliveries
 from tests.engine.deliveries import DEPOTS_TODAY, delivery
 from webhook.cli.inputs import loading
@@ -77,6 +78,20 @@ def test_the_loss_of_an_object_that_an_overlay_patches_is_uncertain(plan, fields
     done = plan(files, files)
     [effect] = json.loads(done.stdout)["effects"]
     assert (done.exit_code, effect["certain"]) == (int(is_certain), is_certain)
+
+
+@pytest.mark.parametrize(("patched", "exit_code"), [("Delivery", 0), ("Depot", 1)])
+def test_a_policy_does_not_deny_the_effects_of_an_object_that_an_overlay_patches(
+    usher, write, monkeypatch, patched, exit_code
+):
+    monkeypatch.setattr(loading, "FAMILIES", [*loading.FAMILIES, deliveries.FAMILY])
+    patch = {"patch": "[]", "target": {"kind": patched}}
+    write("new/base/mail.yaml", delivery("south"))
+    write("new/base/kustomization.yaml", {"resources": ["mail.yaml"]})
+    write("new/prod/kustomization.yaml", {"resources": ["../base"], "patches": [patch]})
+    loses_none = policy("effects.all(e, sets.contains(e.after, e.before))", rules=[rule("deliveries", group="*")])
+    options = ["--state", write("state.yaml", *DEPOTS_TODAY, MAIL), "--policy", write("policy.yaml", loses_none)]
+    assert usher("check", "new", *options).exit_code == exit_code
 
 
 @pytest.mark.parametrize("output", ["text", "markdown", "json"])

@@ -215,7 +215,7 @@ class Evaluation:
             if field:
                 return _left_to_the_server(field)
         placeholders = (placeholder_read_by(words, request, text) for text in self._texts_read_by(expression))
-        return next(filter(None, placeholders), None) or self._placeholder_behind_predictions(expression)
+        return next(filter(None, placeholders), None) or self._deployer_behind_predictions(expression)
 
     def _texts_read_by(self, expression: Expression) -> Iterator[Json | None]:
         request = self._review.request
@@ -228,14 +228,15 @@ class Evaluation:
         if expression.uses("namespaceObject") and isinstance(self._namespace, Namespace):
             yield msgspec.json.encode(self._namespace)
 
-    def _placeholder_behind_predictions(self, expression: Expression) -> Unchecked | None:
+    def _deployer_behind_predictions(self, expression: Expression) -> Unchecked | None:
         review = self._review
         # An effect's own doubt is more exact: it covers placeholders in other objects, and leaves out those whose
         # values the stored object shows.
-        doubts = [effect.doubt for effect in review.effects] if expression.uses("effects") else []
-        if expression.uses("facts") or (expression.uses("effects") and not doubts):
+        effects = review.effects if expression.uses("effects") else ()
+        doubts = [effect.doubt for effect in effects if effect.awaits_deployer]
+        if expression.uses("facts") or (expression.uses("effects") and not effects):
             doubts.append(placeholder_doubt(review.request))
-        return next((Unchecked(doubt) for doubt in doubts if "${" in doubt), None)
+        return next((Unchecked(doubt) for doubt in doubts if doubt), None)
 
     def _message(self, check: Check) -> str:
         wording = check.message_expression
