@@ -14,6 +14,9 @@ from policies.engine.settings import Settings
 from policies.engine.state import Index, Table
 from policies.engine.views import Document, Object
 
+# The families that `--policy` and `--crds` add.
+POLICY_FAMILY, SCHEMA_FAMILY = "policy", "schema"
+
 
 class Policy(Struct, frozen=True, kw_only=True, eq=False):
     """How objects of some kinds are judged."""

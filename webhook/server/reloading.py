@@ -7,6 +7,7 @@ from typing import Any
 import structlog
 
 from policies.engine import Engine, Table
+from policies.engine.family import POLICY_FAMILY
 from policies.engine.text import listed
 from webhook.server import metrics
 from webhook.server.admission import Admission
@@ -14,7 +15,6 @@ from webhook.server.admission import Admission
 log = structlog.get_logger()
 
 _POLL_SECONDS = 1
-_USERS_POLICIES = "policy"
 
 
 class ReloadError(Exception):
@@ -71,9 +71,9 @@ def _tables_by_family(engine: Engine) -> dict[str, set[Table[Any]]]:
     return {
         family.name: {table for table in family.tables if table.is_watched(engine.config)}
         for family in engine.families
-        if family.tables and family.name != _USERS_POLICIES
+        if family.tables and family.name != POLICY_FAMILY
     }
 
 
 def _tables_of_policies(engine: Engine) -> list[Table[Any]]:
-    return [table for family in engine.families if family.name == _USERS_POLICIES for table in family.tables]
+    return [table for family in engine.families if family.name == POLICY_FAMILY for table in family.tables]

@@ -18,6 +18,7 @@ from policies.custom.admission.parameters import ObjectsByKind, ParameterSource,
 from policies.custom.admission.review import UserPolicy, UserPolicyReview
 from policies.custom.faults import DefinitionError, DefinitionFault
 from policies.engine import Family, Metadata, Object, ObjectId, Policy, Rules
+from policies.engine.family import POLICY_FAMILY
 from policies.engine.rules import Rule
 from policies.engine.state import StoredObject
 from policies.engine.text import did_you_mean, quoted
@@ -57,7 +58,7 @@ def policy_family(
         own_bindings = [binding for binding in bindings if binding.policy_name == name]
         loaded.append((document.metadata, UserPolicy(name, spec, compiled, own_bindings, parameters, clock)))
     return Family(
-        name="policy",
+        name=POLICY_FAMILY,
         policies=[_engine_policy(metadata, policy) for metadata, policy in loaded],
         tables=[NAMESPACES] if any(policy.reads_namespaces for _, policy in loaded) else [],
         indexes=[ObjectsByKind],
@@ -128,7 +129,7 @@ def _other_documents(
 def _engine_policy(metadata: Metadata, policy: UserPolicy) -> Policy:
     messages = "; ".join(check.message for check in policy.compiled.validations) or "Writes audit annotations."
     rule = Rule(
-        id=f"policy.{metadata.name}",
+        id=f"{POLICY_FAMILY}.{metadata.name}",
         default="deny" if policy.denies else "warn",
         summary=" ".join(metadata.annotations.get(DESCRIPTION, messages).split()),
         check=UserPolicyReview.outcomes,

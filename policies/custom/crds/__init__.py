@@ -11,6 +11,7 @@ from policies.custom.crds.served import ServedVersion
 from policies.custom.faults import DefinitionError, DefinitionFault, mistyped_fault
 from policies.engine import Family, Kind, Object, Policy
 from policies.engine.decoding import decode
+from policies.engine.family import SCHEMA_FAMILY
 from policies.engine.views import Document
 
 _API_VERSION = "apiextensions.k8s.io/v1"
@@ -47,7 +48,7 @@ class Crds:
             Policy(kinds=self.kinds, view=Object, review=ServedReview, rule_sets=[RULES], at_admission=False),
             Policy(kinds=(), view=Object, review=UnservedReview, rule_sets=[VERSION_RULES], at_admission=False),
         ]
-        self.family = Family(name="schema", policies=policies)
+        self.family = Family(name=SCHEMA_FAMILY, policies=policies)
 
     def with_defaults(self, document: Document) -> Document:
         """What the API server would hand to admission, except that unknown fields stay, to be reported."""

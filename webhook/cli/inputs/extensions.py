@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from policies.builtin import FAMILIES
 from policies.engine import Engine, Family
+from policies.engine.family import POLICY_FAMILY, SCHEMA_FAMILY
 from policies.engine.text import quoted
 from webhook.cli.errors import CommandError
 from webhook.cli.inputs.reading import Source, read_paths
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "usher.families"
 # The prefixes of the engine's own rules, of `--policy` and of `--crds`.
-_RESERVED_NAMES = ("object", "policy", "schema")
+_RESERVED_NAMES = ("object", POLICY_FAMILY, SCHEMA_FAMILY)
 
 
 def plugin_families() -> list[Family]:
@@ -61,7 +62,7 @@ def policy_families(paths: Sequence[Path]) -> list[Family]:
 
 def wanted_parameters(engine: Engine, namespaces: Iterable[str]) -> set[tuple[str, str, str, str]]:
     """The apiVersion, kind, namespace and name of each parameter that objects in these namespaces may need."""
-    if not any(family.name == "policy" for family in engine.families):
+    if not any(family.name == POLICY_FAMILY for family in engine.families):
         return set()
     from policies.custom.admission import named_parameters
 
