@@ -64,12 +64,14 @@ def run(command: Sequence[object], stdin: str = "") -> subprocess.CompletedProce
 
 def wait_for(condition: Callable[[], T], what: str = "a condition", seconds: float = 60) -> T:
     deadline = time.monotonic() + seconds
-    while not (result := condition()):
+    while True:
+        # This comes first, because Ctrl-C also ends a child that has not yet left our session.
         _stop_if_interrupted()
+        if result := condition():
+            return result
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds:g} s for {what}")
         time.sleep(0.05)
-    return result
 
 
 class Process:
