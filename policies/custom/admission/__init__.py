@@ -14,7 +14,7 @@ from policies.custom.admission.documents import (
 from policies.custom.admission.expressions import CompiledPolicy
 from policies.custom.admission.facts import FactNames
 from policies.custom.admission.namespaces import NAMESPACES
-from policies.custom.admission.parameters import ObjectsByKind, ParameterSource, kind_of, parameter_from
+from policies.custom.admission.parameters import ParameterSource, kind_of, parameter_from
 from policies.custom.admission.review import UserPolicy, UserPolicyReview
 from policies.custom.faults import DefinitionError, DefinitionFault
 from policies.engine import Family, Metadata, Object, ObjectId, Policy, Rules
@@ -61,7 +61,6 @@ def policy_family(
         name=POLICY_FAMILY,
         policies=[_engine_policy(metadata, policy) for metadata, policy in loaded],
         tables=[NAMESPACES] if any(policy.reads_namespaces for _, policy in loaded) else [],
-        indexes=[ObjectsByKind],
     )
 
 

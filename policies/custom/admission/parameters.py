@@ -4,11 +4,12 @@ It follows CollectParams in k8s.io/apiserver/pkg/admission/plugin/policy/generic
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from policies.custom.admission.documents import ParamKind, ParamRef
 from policies.custom.admission.target import is_built_in_and_namespaced
-from policies.engine import Index, Object, ObjectId, State
+from policies.engine import Object, ObjectId, State
 from policies.engine.decoding import view_of
 from policies.engine.state import StoredObject
 from policies.engine.views import Document
@@ -29,25 +30,6 @@ def parameter_from(stored: StoredObject) -> Parameter:
 def kind_of(document: Document) -> tuple[str, str]:
     """The group and the kind."""
     return str(document.get("apiVersion")).rpartition("/")[0], str(document.get("kind"))
-
-
-class ObjectsByKind(Index):
-    """The command line's objects, so that a review need not search the whole state for a selector's parameters."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self._ids: dict[tuple[str, str], list[ObjectId]] = {}
-        self._indexed = 0
-
-    def of(self, kind: ParamKind) -> list[ObjectId]:
-        objects = self.state.objects or {}
-        # The state reports changes to rows, but not to whole objects. So a new count stands for a change: loaded
-        # objects stay, except while a plan undoes its change.
-        if self._indexed != len(objects):
-            self._ids, self._indexed = {}, len(objects)
-            for identity in objects:
-                self._ids.setdefault((identity.group, identity.kind), []).append(identity)
-        return self._ids.get((kind.group, kind.kind), [])
 
 
 class ParameterSource:
@@ -75,13 +57,14 @@ class ParameterSource:
 
     def is_namespaced(self, state: State) -> bool:
         """Whether the kind has namespaces. For a custom kind, only its objects can show that."""
-        ids = [*(parameter.id for parameter in self.in_files), *state.index(ObjectsByKind).of(self.kind)[:1]]
+        stored = state.objects_of(self.kind.group, self.kind.kind)
+        ids = [*(parameter.id for parameter in self.in_files), *islice(stored, 1)]
         return is_built_in_and_namespaced(self.kind.group, self.kind.kind) or any(each.namespace for each in ids)
 
     def _in_state(self, reference: ParamRef, namespace: str, state: State) -> Iterator[Parameter]:
-        objects = state.objects or {}
+        objects = state.objects_of(self.kind.group, self.kind.kind)
         if reference.selector is None:
             ids = [ObjectId(self.kind.group, self.kind.kind, each, reference.name) for each in (namespace, "")]
         else:
-            ids = [each for each in state.index(ObjectsByKind).of(self.kind) if each.namespace in (namespace, "")]
+            ids = [each for each in objects if each.namespace in (namespace, "")]
         return (parameter_from(objects[identity]) for identity in ids if identity in objects)
