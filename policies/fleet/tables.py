@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from policies.engine import Index, Key, Kind, Object, Ref, State, Table
+from policies.engine.groups import remove_from_group
 from policies.fleet.kinds import (
     BINDING_KINDS,
     CLUSTER_PLACEMENT,
@@ -80,7 +81,7 @@ class BindingsByPlacement(Index):
     def _update(self, key: Key, old: BindingRow | None, new: BindingRow | None) -> None:
         namespace, name = key
         if old:
-            del self._rows[namespace, old.placement][name]
+            remove_from_group(self._rows, (namespace, old.placement), name)
         if new:
             self._rows.setdefault((namespace, new.placement), {})[name] = new
 
@@ -111,9 +112,6 @@ class OverridesByTarget(Index):
         if not self._counts[kind, namespace]:
             del self._counts[kind, namespace]
         for target in set(old or ()):
-            names = self._names[kind, namespace, target]
-            del names[name]
-            if not names:
-                del self._names[kind, namespace, target]
+            remove_from_group(self._names, (kind, namespace, target), name)
         for target in new or ():
             self._names.setdefault((kind, namespace, target), {})[name] = None

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from policies.engine import Index, Key, Kind, Ref, State, Table, lazy
 from policies.engine.config import Config
+from policies.engine.groups import remove_from_group
 from policies.kaito.model.class_list import MANAGED_BY, DeclaredClass
 from policies.kaito.model.controller import CLASS_GROUP, CLASS_KIND, PROVISIONER, Controller, controllers_in
 from policies.kaito.model.recognition import role_and_tag
@@ -78,10 +79,8 @@ class ControllersByNamespace(Index):
         namespace, name = key
         if new:
             self.rows.setdefault(namespace, {})[name] = new
-            return
-        del self.rows[namespace][name]
-        if not self.rows[namespace]:
-            del self.rows[namespace]
+        else:
+            remove_from_group(self.rows, namespace, name)
 
 
 def is_trusted(namespace: str, config: Config) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 from policies.engine import Index, Key, Kind, Object, Ref, State, Table
+from policies.engine.groups import remove_from_group
 from policies.karmada import kinds
 from policies.karmada.model.bindings import Binding, binding_of
 from policies.karmada.model.claims import Claimant
@@ -107,9 +108,7 @@ class _GroupedRows(Index, Generic[Row]):
 
     def _follow(self, key: Key, old: Row | None, new: Row | None) -> None:
         for group in () if old is None else self.groups_of(old):
-            del self._groups[group][key]
-            if not self._groups[group]:
-                del self._groups[group]
+            remove_from_group(self._groups, group, key)
         if new is not None:
             for group in self.groups_of(new):
                 self._groups.setdefault(group, {})[key] = new

@@ -8,6 +8,7 @@ import msgspec
 
 from policies.engine import Index, Key, Kind, Ref, State, Table
 from policies.engine.decoding import decode
+from policies.engine.groups import remove_from_group
 from policies.engine.views import Document
 from policies.karpenter.kinds import (
     AKS_NODE_CLASS,
@@ -225,9 +226,7 @@ class NodeLinks(Index):
 
     def _pool_changed(self, key: Key, old: PoolRow | None, new: PoolRow | None) -> None:
         if old:
-            del self._pools[old.node_class][key[1]]
-            if not self._pools[old.node_class]:
-                del self._pools[old.node_class]
+            remove_from_group(self._pools, old.node_class, key[1])
         if new:
             self._pools.setdefault(new.node_class, {})[key[1]] = new
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import TypeVar
 
+from policies.engine.groups import remove_from_group
 from policies.kube.labels import Requirement
 from policies.kube.regex_literals import marked, required_literals
 from policies.volcano.hypernode.model.selectors import STEPS_PER_CHARACTER_ANALYSED, ByLabels, ByName, NodeSelector
@@ -158,9 +159,7 @@ class _LabelTrie:
             return
         below.remove(path[1:], owner)
         if not (below._below or below._groups):
-            del self._below[key][value]
-            if not self._below[key]:
-                del self._below[key]
+            remove_from_group(self._below, key, value)
 
     def candidates(self, labels: Labels) -> Iterator[SelectorGroup]:
         yield from self._groups.values()
