@@ -87,7 +87,7 @@ class Review(Generic[V_co]):
 
     def listed(self, names: Collection[str], most: int = 5) -> str:
         """`a, b, c and 4 more`, or with `--verbose` all of them."""
-        return listed(names, len(names) if self.request.verbose else most)
+        return listed(names, most, whole=self.request.verbose)
 
     def applies(self) -> bool:
         """False for an object that is none of this policy's business: it gets no finding and no patch."""

@@ -23,8 +23,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def listed(names: Collection[str], most: int = 5) -> str:
-    """`a, b, c and 4 more`, in the order given."""
+def listed(names: Collection[str], most: int = 5, *, whole: bool = False) -> str:
+    """`a, b, c and 4 more`, in the order given. With `whole`, no name is left out."""
+    if whole:
+        return ", ".join(names)
     shown = ", ".join(islice(names, most))
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 

@@ -87,7 +87,7 @@ def of_claim(claim: ClaimRow, state: State) -> Iterator[Block]:
 
 
 def _names(names: list[str], verbose: bool) -> str:
-    return listed(names, len(names) if verbose else _MOST_NAMED)
+    return listed(names, _MOST_NAMED, whole=verbose)
 
 
 def _when_active(budget: ParsedBudget) -> str:

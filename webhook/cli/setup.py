@@ -127,7 +127,7 @@ class Setup:
 
     def _check_apart(self, files: _Files, alternatives: Alternatives) -> list[Judged]:
         names = ["/".join(folder) for folder in sorted(alternatives.folders)]
-        shown = listed(names, len(names) if self.options.verbose else 4)
+        shown = listed(names, 4, whole=self.options.verbose)
         note(f"{shown} define the same objects, so they are judged apart, as different clusters")
         memberships = {manifest: alternatives.of(file) for manifest, file in (files.inputs | files.base).items()}
         return judge_apart(
@@ -246,7 +246,7 @@ def _kinds_by_place(contents: Contents, locate: Callable[[Path], Location]) -> s
 def _describe_kept(kept: Collection[Manifest], verbose: bool) -> str:
     names = sorted({str(manifest.identity) for manifest in kept})
     return (
-        f"the deletion of {listed(names, len(names) if verbose else 3)}, because a new template, or a new manifest "
+        f"the deletion of {listed(names, 3, whole=verbose)}, because a new template, or a new manifest "
         "with a placeholder or without a namespace, may be the same object; give --render or --namespace"
     )
 

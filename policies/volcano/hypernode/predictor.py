@@ -175,7 +175,7 @@ class ReachedNodes(Predictor):
             yield "a running scheduler may keep relabelled Nodes here until this HyperNode is edited or it restarts"
 
     def _listed(self, names: Collection[str]) -> str:
-        return listed(names, len(names) if self.change.verbose else _NAMES_IN_A_NOTE)
+        return listed(names, _NAMES_IN_A_NOTE, whole=self.change.verbose)
 
 
 def _prediction(name: str, nodes: dict[str, Target], note: str = "", doubt: str = "") -> Prediction:

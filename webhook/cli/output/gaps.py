@@ -22,7 +22,7 @@ def note_unchecked(decisions: Iterable[Decision], verbose: bool) -> None:
         objects.update({reason: 1 for _, reason in decision.unchecked})
     shown = objects.most_common(None if verbose else _MOST_REASONS)
     for reason, number in shown:
-        names = listed(sorted(rules[reason]), len(rules[reason]) if verbose else _MOST_RULES)
+        names = listed(sorted(rules[reason]), _MOST_RULES, whole=verbose)
         note(f"not checked on {counted(number, 'object')}: {names} ({reason})")
     if len(objects) > len(shown):
         note(f"not checked for {counted(len(objects) - len(shown), 'more reason')}; --verbose lists all")
@@ -34,9 +34,9 @@ def note_missing_kinds(needed: Collection[Kind], state: KnownState, verbose: boo
         note("--state or --cluster gives usher the cluster's objects")
     absent = sorted({kind.name for kind in state.absent_from_plain_files(needed)})
     if absent:
-        most = len(absent) if verbose else _MOST_KINDS
+        kinds = listed(absent, _MOST_KINDS, whole=verbose)
         note(
-            f"--state holds no objects of some kinds that matter ({listed(absent, most)}), "
+            f"--state holds no objects of some kinds that matter ({kinds}), "
             "so the cluster is taken to have none; "
             "if it has some, add them, or run `usher snapshot` against the cluster"
         )

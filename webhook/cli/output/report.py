@@ -132,7 +132,7 @@ class Report:
         counts = Counter("undecided" if result.undecided else result.decision.verdict for result in others)
         parts = [f"{counts[verdict]} {words}" for verdict, words in _VERDICT_WORDS.items() if counts[verdict]]
         if deleted:
-            parts.append(f"{len(deleted)} deleted ({listed(deleted, len(deleted) if self.verbose else 5)})")
+            parts.append(f"{len(deleted)} deleted ({listed(deleted, 5, whole=self.verbose)})")
         summary = f"{counted(len(self.results), 'object')} judged"
         if self._rules:
             summary += printable(f" by {', '.join(self._rules)}")

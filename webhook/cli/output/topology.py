@@ -88,7 +88,7 @@ def _unplaced(overview: Overview, verbose: bool) -> Iterator[str]:
         yield click.style(f"{counted(overview.unplaced_count, 'Node')} in no HyperNode:", bold=True)
     shown = overview.unplaced if verbose else overview.unplaced[:_GROUPS_SHOWN]
     for group in shown:
-        names = listed([node.name for node in group.nodes], len(group.nodes) if verbose else _NAMES_SHOWN)
+        names = listed([node.name for node in group.nodes], _NAMES_SHOWN, whole=verbose)
         yield printable(f"  {names} ({describe_totals(group.totals)})")
         if group.near_miss:
             yield click.style(printable(f"    {group.near_miss}"), fg="yellow")

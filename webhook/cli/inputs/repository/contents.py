@@ -57,7 +57,7 @@ class Contents(Struct):
     def describe_unbuilt(self, verbose: bool) -> Iterator[str]:
         for remedy in dict.fromkeys(self.not_rendered.values()):
             names = [name for name, its_remedy in self.not_rendered.items() if its_remedy == remedy]
-            yield f"what is built by {listed(names, len(names) if verbose else 3)}; {remedy}"
+            yield f"what is built by {listed(names, 3, whole=verbose)}; {remedy}"
 
     def _note_passed_over(self, verbose: bool, where: str) -> None:
         counts = Counter(reason for reason, _ in self.passed_over.values())

@@ -56,7 +56,7 @@ class PlanReport:
         return f"{describe_effect(effect, self.verbose)}{because}"
 
     def names(self, names: Collection[str], most: int) -> str:
-        return listed(names, len(names) if self.verbose else most)
+        return listed(names, most, whole=self.verbose)
 
     def finding_groups(self) -> list[FindingGroup]:
         """New findings come first, and denials first among them."""
