@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from policies.engine import Key, ObjectId, Ref
 from policies.engine.change import Change
 from policies.fleet.hub import HubBeforeOrAfter, version_of
-from policies.fleet.kinds import BINDING_KINDS, MEMBER_CLUSTER, NAMESPACE, OVERRIDE_KINDS, PLACEMENT_KINDS
+from policies.fleet.kinds import BINDING_KINDS, MEMBER_CLUSTER, OVERRIDE_KINDS, PLACEMENT_KINDS
 from policies.fleet.model.events import Aspect, FleetChange, MemberVersions
 from policies.fleet.model.placements import PlacementRow
 from policies.fleet.tables import MEMBERS, OVERRIDES, RUNS, TABLES
 from policies.fleet.views import PICK_FIXED
+from policies.kube.namespaces import NAMESPACE
 
 # Most placements find enough clusters among the first few, so the fleet is searched in pieces of this size.
 _PIECE = 64

@@ -9,7 +9,7 @@ from policies.engine.change import Change
 from policies.engine.decoding import view_of
 from policies.engine.state import Row
 from policies.engine.views import Document
-from policies.fleet.kinds import BINDING_KINDS, CLUSTER_OVERRIDE, NAMESPACE, OVERRIDE, PLACEMENT_KINDS
+from policies.fleet.kinds import BINDING_KINDS, CLUSTER_OVERRIDE, OVERRIDE, PLACEMENT_KINDS
 from policies.fleet.model.members import Fleet, Member, fleet_time
 from policies.fleet.model.overrides import OverrideTarget, ParsedOverride
 from policies.fleet.model.placements import BindingRow, PlacementRow, picks_of
@@ -19,6 +19,7 @@ from policies.fleet.model.terms import ParsedPolicy
 from policies.fleet.tables import BINDINGS, MEMBERS, NAMESPACES, PLACEMENTS, BindingsByPlacement, OverridesByTarget
 from policies.fleet.views import SELECTION_SCOPES, PlacementSpec, ResourceOverride
 from policies.kube.filters import Reason
+from policies.kube.namespaces import NAMESPACE
 
 _HIDDEN_CLUSTERS = "its status does not show whether the named clusters that are not eligible still hold it"
 _STEPS_PER_ROW = 8

@@ -19,7 +19,6 @@ STRATEGY = Kind(GROUP, "StagedUpdateStrategy", "stagedupdatestrategies", _VERSIO
 CLUSTER_RUN = Kind(GROUP, "ClusterStagedUpdateRun", "clusterstagedupdateruns", _WITH_ALPHA)
 RUN = Kind(GROUP, "StagedUpdateRun", "stagedupdateruns", _VERSIONS, namespaced=True)
 MEMBER_CLUSTER = Kind("cluster.kubernetes-fleet.io", "MemberCluster", "memberclusters", _VERSIONS)
-NAMESPACE = Kind("", "Namespace", "namespaces", ("v1",))
 
 
 class KindPair(NamedTuple):

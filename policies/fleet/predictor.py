@@ -11,13 +11,14 @@ from policies.engine.predictor import Predictor
 from policies.engine.text import listed
 from policies.fleet import explanation
 from policies.fleet.hub import Hub, HubBeforeOrAfter, labels_of, version_of
-from policies.fleet.kinds import BINDING_KINDS, MEMBER_CLUSTER, NAMESPACE, PLACEMENT_KINDS, RUN_KINDS
+from policies.fleet.kinds import BINDING_KINDS, MEMBER_CLUSTER, PLACEMENT_KINDS, RUN_KINDS
 from policies.fleet.model.events import FleetChange
 from policies.fleet.model.placements import PlacementRow
 from policies.fleet.model.scheduler import PlacementSchedule
 from policies.fleet.model.selection import is_skipped
 from policies.fleet.tables import MEMBERS, NAMESPACES, PLACEMENTS, RUNS
 from policies.fleet.transitions import HubChange, Transition
+from policies.kube.namespaces import NAMESPACE
 
 _HUB_ACCOUNTS = "system:serviceaccount:fleet-system:"
 _NEXT_EDIT = "its next policy edit"

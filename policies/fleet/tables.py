@@ -11,7 +11,6 @@ from policies.fleet.kinds import (
     BINDING_KINDS,
     CLUSTER_PLACEMENT,
     MEMBER_CLUSTER,
-    NAMESPACE,
     OVERRIDE_KINDS,
     PLACEMENT_KINDS,
     RUN_KINDS,
@@ -31,6 +30,7 @@ from policies.fleet.views import (
     StagedStrategy,
 )
 from policies.kube.names import NAMESPACE_NAME_LABEL
+from policies.kube.namespaces import NAMESPACE
 
 OverrideTargets = tuple[OverrideTarget, ...]
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from policies.custom.admission.namespaces import NAMESPACE, namespace_ref
+from policies.custom.admission.namespaces import namespace_ref
 from policies.custom.faults import DefinitionError
 from policies.engine.manifest import Manifest
+from policies.kube.namespaces import NAMESPACE
 from tests.custom.policy_cases import PROD, binding, config_map, limited, namespace, policy, rule
 from tests.custom.support import outcome, policy_engine
 from tests.support import NOW, judge, request_for, state_with

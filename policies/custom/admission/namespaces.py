@@ -4,12 +4,11 @@ from typing import Any
 
 import msgspec
 
-from policies.engine import Kind, Metadata, Object, Ref, State, Table, Unchecked, View
+from policies.engine import Metadata, Object, Ref, State, Table, Unchecked, View
 from policies.engine.text import quoted
 from policies.engine.views import Document
 from policies.kube.names import NAMESPACE_NAME_LABEL
-
-NAMESPACE = Kind("", "Namespace", "namespaces", ("v1",))
+from policies.kube.namespaces import NAMESPACE
 
 
 class _Metadata(Metadata):

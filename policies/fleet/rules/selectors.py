@@ -2,11 +2,11 @@
 
 from policies.engine import Problem, Problems, Rules
 from policies.engine.text import listed, quoted
-from policies.fleet.kinds import NAMESPACE
 from policies.fleet.model.selection import is_skipped, is_skipped_kind
 from policies.fleet.review import PlacementReview
 from policies.fleet.rules import checks
 from policies.fleet.views import WITH_SELECTORS
+from policies.kube.namespaces import NAMESPACE
 
 RULES = Rules[PlacementReview]()
 NAMESPACE_RULES = Rules[PlacementReview](
