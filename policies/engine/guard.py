@@ -31,7 +31,7 @@ def too_wide(forecast: Forecast, write: Write, unchecked: list[tuple[str, str]])
         key, limit = limits[outcome.predictor.about]
         unchecked += ((TOO_WIDE.id, gap) for gap in outcome.gaps)
         past = [effect for effect in _blamed_on(write, outcome, forecast) if len(effect.lost) > limit]
-        past = _apart_from_unfinished(past, TOO_WIDE, unchecked)
+        past = _apart_from_awaiting_deployer(past, TOO_WIDE, unchecked)
         if past:
             found.append((TOO_WIDE, _too_wide(past, key, limit, write, outcome.predictor, forecast)))
     return found
@@ -69,7 +69,7 @@ def loses_everything(forecast: Forecast, write: Write, unchecked: list[tuple[str
             for effect in _blamed_on(write, outcome, forecast, operations=["UPDATE"])
             if effect.empties and not _is_deleted(effect.subject, forecast)
         ]
-        emptied = _apart_from_unfinished(emptied, LOSES_EVERYTHING, unchecked)
+        emptied = _apart_from_awaiting_deployer(emptied, LOSES_EVERYTHING, unchecked)
         if emptied:
             worst = max(emptied, key=lambda effect: (not effect.doubt, len(effect.lost)))
             advice = "if that is not meant, usher explain gives each cluster's reason"
@@ -79,7 +79,9 @@ def loses_everything(forecast: Forecast, write: Write, unchecked: list[tuple[str
     return found
 
 
-def _apart_from_unfinished(effects: Sequence[Effect], rule: Rule, unchecked: list[tuple[str, str]]) -> list[Effect]:
+def _apart_from_awaiting_deployer(
+    effects: Sequence[Effect], rule: Rule, unchecked: list[tuple[str, str]]
+) -> list[Effect]:
     """A deployer still fills in placeholders and applies patches, so a loss that may stem from those is not checked."""
     doubts = {effect.doubt for effect in effects if effect.awaits_deployer}
     unchecked += ((rule.id, doubt) for doubt in sorted(doubts))

@@ -97,9 +97,6 @@ state_option = click.option(
 )
 cluster_option = click.option("--cluster", is_flag=True, help="Read the state from the cluster. Nothing is written.")
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Shorten no list.")
-exclude_option = click.option(
-    "--exclude", multiple=True, metavar="GLOB", help="Leave out matching files, as in **/old/**. May be repeated."
-)
 
 CONNECTION: tuple[Decorator, ...] = (
     click.option("--kubeconfig", type=PATH, metavar="FILE", help="Instead of kubectl's own kubeconfig."),
@@ -111,7 +108,9 @@ READING: tuple[Decorator, ...] = (
     click.option(
         "-n", "--namespace", metavar="NAME", callback=_valid_namespace, help="For manifests that name no namespace."
     ),
-    exclude_option,
+    click.option(
+        "--exclude", multiple=True, metavar="GLOB", help="Leave out matching files, as in **/old/**. May be repeated."
+    ),
     click.option("--render", is_flag=True, help="Build kustomizations and charts, with kustomize and helm."),
     click.option(
         "--chart",
